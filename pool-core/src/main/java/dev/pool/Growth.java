@@ -1,0 +1,9 @@
+package dev.pool;
+
+/** When a pool starts threads beyond its core size. */
+public enum Growth {
+  /** Core threads, then the queue, then extra threads, then rejection. */
+  QUEUE_FIRST,
+  /** An idle thread, else a new one up to the maximum, then the queue, then rejection. */
+  THREADS_FIRST
+}

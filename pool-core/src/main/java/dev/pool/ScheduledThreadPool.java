@@ -1,0 +1,62 @@
+package dev.pool;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pool that also runs tasks after a delay or periodically: never early, in due order, and never
+ * two runs of one periodic task at once. A periodic task that throws is reported at once and does
+ * not run again. {@link #shutdown} stops periodic tasks and still runs pending one-shot timers.
+ */
+public final class ScheduledThreadPool extends ThreadPool implements ScheduledExecutorService {
+  ScheduledThreadPool(PoolBuilder builder) {
+    super(builder, true);
+  }
+
+  @Override
+  public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+    return engine.schedule(requireNonNull(task, "task"), unit.toNanos(delay));
+  }
+
+  @Override
+  public <V extends @Nullable Object> ScheduledFuture<V> schedule(
+      Callable<V> task, long delay, TimeUnit unit) {
+    return engine.schedule(requireNonNull(task, "task"), unit.toNanos(delay));
+  }
+
+  @Override
+  public ScheduledFuture<?> scheduleAtFixedRate(
+      Runnable task, long initialDelay, long period, TimeUnit unit) {
+    return repeat(task, unit.toNanos(initialDelay), positive("period", period, unit), true);
+  }
+
+  @Override
+  public ScheduledFuture<?> scheduleWithFixedDelay(
+      Runnable task, long initialDelay, long delay, TimeUnit unit) {
+    return repeat(task, unit.toNanos(initialDelay), positive("delay", delay, unit), false);
+  }
+
+  /**
+   * Cancels every periodic task and every timer that is not yet due. Running tasks finish, and the
+   * pool stays open.
+   */
+  public void cancelTimers() {
+    engine.cancelTimers();
+  }
+
+  private ScheduledFuture<?> repeat(Runnable task, long delay, long period, boolean fixedRate) {
+    return engine.schedulePeriodic(requireNonNull(task, "task"), delay, period, fixedRate);
+  }
+
+  private static long positive(String name, long time, TimeUnit unit) {
+    if (time <= 0) {
+      throw new IllegalArgumentException(name + " must be above zero, but is " + time + ".");
+    }
+    return unit.toNanos(time);
+  }
+}
