@@ -13,6 +13,7 @@
   <description>Turns the pools named in application.yml into Executor and TaskScheduler beans.</description>
 
   <properties>
+    <module.name>dev.pool.spring</module.name>
     <boot.version>3.5.16</boot.version>
     <cloud.version>2025.0.0</cloud.version>
     <jmh.version>1.37</jmh.version>
@@ -118,6 +119,11 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-tracing-bridge-brave</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,0 +1,106 @@
+package dev.pool.spring;
+
+import dev.pool.PoolBuilder;
+import dev.pool.ThreadPool;
+import dev.pool.spring.settings.PoolDefinition;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.task.TaskRejectedException;
+
+/**
+ * One configured pool and where it is in the life of its context. The pool is built on first use,
+ * at the latest when the context has made its singletons. So a customizer, decorator or thread
+ * factory bean may depend on a service into which the pool is injected.
+ */
+final class ManagedPool {
+  private final PoolDefinition definition;
+  private final PoolRegistry registry;
+  private final Set<Future<?>> triggers = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable ThreadPool pool;
+  private volatile boolean paused;
+  private volatile boolean drained;
+
+  ManagedPool(PoolDefinition definition, PoolRegistry registry) {
+    this.definition = definition;
+    this.registry = registry;
+  }
+
+  ThreadPool get() {
+    ThreadPool built = pool;
+    // The builder is made outside our lock: it creates beans, and a thread that holds Spring's
+    // singleton lock may be about to use this pool.
+    return built != null ? built : buildOnce(registry.builderFor(definition));
+  }
+
+  private synchronized ThreadPool buildOnce(PoolBuilder builder) {
+    ThreadPool built = pool;
+    if (built == null) {
+      built = definition.scheduler() ? builder.buildScheduled() : builder.build();
+      pool = built;
+    }
+    return built;
+  }
+
+  @Nullable ThreadPool getIfBuilt() {
+    return pool;
+  }
+
+  PoolDefinition definition() {
+    return definition;
+  }
+
+  /** Whether repeating tasks skip their runs, because the context is stopped. */
+  boolean isPaused() {
+    return paused;
+  }
+
+  void setPaused(boolean paused) {
+    this.paused = paused;
+  }
+
+  /** The live trigger tasks, which the pool itself sees only as one-shot timers. */
+  Set<Future<?>> triggers() {
+    return triggers;
+  }
+
+  void cancelTriggers() {
+    triggers.forEach(trigger -> trigger.cancel(false));
+  }
+
+  void markDrained() {
+    drained = true;
+  }
+
+  /**
+   * Deals with a task that the pool refused. One that comes after the drain, while the context
+   * destroys its beans, runs on the caller, so that it ends before its resources are closed.
+   *
+   * @throws TaskRejectedException at any other time
+   */
+  <T extends @Nullable Object> CompletableFuture<T> refused(
+      RejectedExecutionException refusal, Callable<T> task) {
+    if (!drained || !registry.context().isActive()) {
+      throw translate(refusal);
+    }
+    CompletableFuture<T> result = new CompletableFuture<>();
+    try {
+      registry.decorator().decorate(Tasks.runnable(() -> result.complete(task.call()))).run();
+      result.cancel(false); // In case a decorator skipped the task.
+    } catch (Throwable failure) {
+      get().reportFailure(failure);
+      result.completeExceptionally(failure);
+    }
+    return result;
+  }
+
+  static TaskRejectedException translate(RejectedExecutionException refusal) {
+    return refusal instanceof TaskRejectedException translated
+        ? translated
+        : new TaskRejectedException(String.valueOf(refusal.getMessage()), refusal);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.pool.spring;
+
+import dev.pool.PoolView;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** A keyed or prioritized view that treats a refused task as its bean does. */
+record ManagedView(ManagedPool pool, PoolView view) implements PoolView {
+  @Override
+  public void execute(Runnable task) {
+    try {
+      view.execute(task);
+    } catch (RejectedExecutionException e) {
+      var unused = pool.refused(e, Executors.callable(task));
+    }
+  }
+
+  @Override
+  public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
+    try {
+      return view.submit(task);
+    } catch (RejectedExecutionException e) {
+      return pool.refused(e, task);
+    }
+  }
+
+  @Override
+  public Future<?> submit(Runnable task) {
+    return submit(task, null);
+  }
+
+  @Override
+  public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
+    try {
+      return view.submit(task, result);
+    } catch (RejectedExecutionException e) {
+      return pool.refused(e, Executors.callable(task, result));
+    }
+  }
+
+  @Override
+  public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task) {
+    try {
+      return view.submitCompletable(task);
+    } catch (RejectedExecutionException e) {
+      return pool.refused(e, task);
+    }
+  }
+
+  @Override
+  public PoolView forKey(Object key) {
+    return new ManagedView(pool, view.forKey(key));
+  }
+
+  @Override
+  public PoolView withPriority(int priority) {
+    return new ManagedView(pool, view.withPriority(priority));
+  }
+}

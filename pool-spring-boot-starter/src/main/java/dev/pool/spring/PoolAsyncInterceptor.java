@@ -1,0 +1,146 @@
+package dev.pool.spring;
+
+import static org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration.APPLICATION_TASK_EXECUTOR_BEAN_NAME;
+
+import dev.pool.spring.settings.PoolConfiguration;
+import dev.pool.spring.settings.PoolDefinition;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.interceptor.AsyncUncaughtExceptionHandler;
+import org.springframework.aop.interceptor.SimpleAsyncUncaughtExceptionHandler;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.EmbeddedValueResolver;
+import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.core.task.TaskExecutor;
+import org.springframework.scheduling.annotation.AnnotationAsyncExecutionInterceptor;
+import org.springframework.scheduling.annotation.AsyncConfigurer;
+import org.springframework.util.Assert;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Spring's {@code Async} interceptor with two differences. A void method on one of our pools is a
+ * plain {@code execute}: it needs no future, and the pool sees its failure. And the search for a
+ * default executor overlooks our pools, so that adding one moves no work.
+ */
+final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
+  private final ConfigurableListableBeanFactory beans;
+  private final Supplier<Optional<AsyncConfigurer>> configurer;
+  private final Supplier<Executor> defaultExecutor;
+  private final Supplier<Optional<AsyncUncaughtExceptionHandler>> usersHandler;
+  private final Map<String, Executor> qualified = new ConcurrentHashMap<>();
+
+  PoolAsyncInterceptor(ConfigurableListableBeanFactory beans) {
+    super(null);
+    this.beans = beans;
+    configurer = SingletonSupplier.of(this::findConfigurer);
+    defaultExecutor = SingletonSupplier.of(this::findDefaultExecutor);
+    usersHandler =
+        SingletonSupplier.of(
+            () -> configurer.get().map(AsyncConfigurer::getAsyncUncaughtExceptionHandler));
+    configure(
+        defaultExecutor,
+        () -> usersHandler.get().orElseGet(SimpleAsyncUncaughtExceptionHandler::new));
+    setBeanFactory(beans);
+  }
+
+  @Override
+  protected @Nullable Object doSubmit(
+      Callable<Object> task, AsyncTaskExecutor executor, Class<?> returnType) {
+    if (returnType == void.class && executor instanceof PoolExecutor pool) {
+      pool.execute(Tasks.runnable(task));
+      return null;
+    }
+    return super.doSubmit(task, executor, returnType);
+  }
+
+  @Override
+  protected void handleError(Throwable failure, Method method, Object... arguments)
+      throws Exception {
+    if (method.getReturnType() != void.class
+        || !(determineAsyncExecutor(method) instanceof PoolExecutor)) {
+      super.handleError(failure, method, arguments);
+      return;
+    }
+    // Spring's own handler would only log what the pool is about to report.
+    if (usersHandler.get().isPresent()) {
+      super.handleError(failure, method, arguments);
+    }
+    Tasks.<Exception>rethrow(failure);
+  }
+
+  @Override
+  protected @Nullable Executor findQualifiedExecutor(
+      @Nullable BeanFactory beanFactory, String qualifier) {
+    Executor known = qualified.get(qualifier);
+    return known != null ? known : super.findQualifiedExecutor(beanFactory, qualifier);
+  }
+
+  /** Looks up now what a first call from a destroy method could no longer get from the context. */
+  void prepare(PoolConfiguration configuration) {
+    for (PoolDefinition pool : configuration.pools()) {
+      Executor executor = beans.getBean(pool.name(), Executor.class);
+      qualified.put(pool.name(), executor);
+      Stream.of(beans.getAliases(pool.name())).forEach(alias -> qualified.put(alias, executor));
+    }
+    usersHandler.get();
+    String primary = configuration.primary();
+    if (primary != null && !defaultExecutor().equals(qualified.get(primary))) {
+      logger.warn(
+          "pool.primary is '%s', but bare @Async methods stay on the executor of your AsyncConfigurer."
+              .formatted(primary));
+    }
+  }
+
+  /** Returns the executor of a bare {@code Async} method. */
+  Executor defaultExecutor() {
+    return defaultExecutor.get();
+  }
+
+  /** Returns the executor's name as the method gives it, placeholders resolved, or "". */
+  String qualifierOf(Method method) {
+    String written = Objects.requireNonNullElse(getExecutorQualifier(method), "");
+    return Objects.requireNonNullElse(
+        new EmbeddedValueResolver(beans).resolveStringValue(written), "");
+  }
+
+  private Optional<AsyncConfigurer> findConfigurer() {
+    List<AsyncConfigurer> all = beans.getBeanProvider(AsyncConfigurer.class).stream().toList();
+    Assert.state(all.size() <= 1, () -> "Define at most one AsyncConfigurer, but there are " + all);
+    return all.stream().findFirst();
+  }
+
+  private Executor findDefaultExecutor() {
+    Executor executor =
+        configurer.get().map(AsyncConfigurer::getAsyncExecutor).orElseGet(this::searchBeans);
+    return executor instanceof DefaultExecutor forwarder ? forwarder.target() : executor;
+  }
+
+  private Executor searchBeans() {
+    String name =
+        beans.containsBean(APPLICATION_TASK_EXECUTOR_BEAN_NAME)
+                && OtherBeans.isOurs(beans, APPLICATION_TASK_EXECUTOR_BEAN_NAME)
+            ? APPLICATION_TASK_EXECUTOR_BEAN_NAME
+            : OtherBeans.preferred(beans, TaskExecutor.class);
+    if (name != null) {
+      return beans.getBean(name, Executor.class);
+    }
+    Executor springsChoice = getDefaultExecutor(beans);
+    if (springsChoice != null && !OtherBeans.isOurs(springsChoice.getClass())) {
+      return springsChoice;
+    }
+    return beans.containsBean(DEFAULT_TASK_EXECUTOR_BEAN_NAME)
+        ? beans.getBean(DEFAULT_TASK_EXECUTOR_BEAN_NAME, Executor.class)
+        : new SimpleAsyncTaskExecutor();
+  }
+}

@@ -1,0 +1,193 @@
+package dev.pool.spring;
+
+import dev.pool.LiveSettings;
+import dev.pool.PoolSettings;
+import dev.pool.PoolState;
+import dev.pool.PoolStats;
+import dev.pool.PoolView;
+import dev.pool.ThreadPool;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What an executor bean and a scheduler bean share: a {@link ThreadPool} with Spring's manners. */
+abstract class PoolBean implements ExecutorService {
+  final ManagedPool managed;
+
+  PoolBean(ManagedPool managed) {
+    this.managed = managed;
+  }
+
+  /** Returns the pool behind this bean. */
+  public ThreadPool threadPool() {
+    return managed.get();
+  }
+
+  /** Returns the pool's name. */
+  public String name() {
+    return managed.definition().name();
+  }
+
+  /** As {@link ThreadPool#stats}. */
+  public PoolStats stats() {
+    return threadPool().stats();
+  }
+
+  /** As {@link ThreadPool#state}. */
+  public PoolState state() {
+    return threadPool().state();
+  }
+
+  /** As {@link ThreadPool#settings}. */
+  public PoolSettings settings() {
+    return threadPool().settings();
+  }
+
+  /** As {@link ThreadPool#reconfigure}. */
+  public void reconfigure(Consumer<? super LiveSettings> change) {
+    threadPool().reconfigure(change);
+  }
+
+  /** As {@link ThreadPool#forKey}. */
+  public PoolView forKey(Object key) {
+    return new ManagedView(managed, threadPool().forKey(key));
+  }
+
+  /** As {@link ThreadPool#withPriority}. */
+  public PoolView withPriority(int priority) {
+    return new ManagedView(managed, threadPool().withPriority(priority));
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    try {
+      managed.get().execute(task);
+    } catch (RejectedExecutionException e) {
+      var unused = managed.refused(e, Executors.callable(task));
+    }
+  }
+
+  @Override
+  public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
+    try {
+      return managed.get().submit(task);
+    } catch (RejectedExecutionException e) {
+      return managed.refused(e, task);
+    }
+  }
+
+  @Override
+  public Future<?> submit(Runnable task) {
+    return submit(task, null);
+  }
+
+  @Override
+  public <T extends @Nullable Object> Future<T> submit(Runnable task, @Nullable T result) {
+    try {
+      return managed.get().submit(task, result);
+    } catch (RejectedExecutionException e) {
+      return managed.refused(e, Executors.callable(task, result));
+    }
+  }
+
+  /** As {@link ThreadPool#submitCompletable}. */
+  public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task) {
+    try {
+      return managed.get().submitCompletable(task);
+    } catch (RejectedExecutionException e) {
+      return managed.refused(e, task);
+    }
+  }
+
+  @Override
+  public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
+      throws InterruptedException {
+    try {
+      return threadPool().invokeAll(tasks);
+    } catch (RejectedExecutionException e) {
+      throw ManagedPool.translate(e);
+    }
+  }
+
+  @Override
+  public <T> List<Future<T>> invokeAll(
+      Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+      throws InterruptedException {
+    try {
+      return threadPool().invokeAll(tasks, timeout, unit);
+    } catch (RejectedExecutionException e) {
+      throw ManagedPool.translate(e);
+    }
+  }
+
+  @Override
+  public <T> T invokeAny(Collection<? extends Callable<T>> tasks)
+      throws InterruptedException, ExecutionException {
+    try {
+      return threadPool().invokeAny(tasks);
+    } catch (RejectedExecutionException e) {
+      throw ManagedPool.translate(e);
+    }
+  }
+
+  @Override
+  public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    try {
+      return threadPool().invokeAny(tasks, timeout, unit);
+    } catch (RejectedExecutionException e) {
+      throw ManagedPool.translate(e);
+    }
+  }
+
+  @Override
+  public void shutdown() {
+    threadPool().shutdown();
+    managed.cancelTriggers();
+  }
+
+  @Override
+  public List<Runnable> shutdownNow() {
+    List<Runnable> waiting = threadPool().shutdownNow();
+    managed.cancelTriggers();
+    return waiting;
+  }
+
+  @Override
+  public boolean isShutdown() {
+    return threadPool().isShutdown();
+  }
+
+  @Override
+  public boolean isTerminated() {
+    return threadPool().isTerminated();
+  }
+
+  @Override
+  public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+    return threadPool().awaitTermination(timeout, unit);
+  }
+
+  /** As {@link ThreadPool#close}. The application context does this for you. */
+  @SuppressWarnings("MissingOverride") // ExecutorService has this method only since Java 19.
+  public void close() {
+    shutdown();
+    threadPool().close();
+  }
+
+  @Override
+  public String toString() {
+    ThreadPool pool = managed.getIfBuilt();
+    return pool != null ? pool.toString() : "Pool '" + name() + "'";
+  }
+}

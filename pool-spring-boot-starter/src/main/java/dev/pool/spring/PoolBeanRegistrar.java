@@ -1,0 +1,186 @@
+package dev.pool.spring;
+
+import static org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration.APPLICATION_TASK_EXECUTOR_BEAN_NAME;
+import static org.springframework.scheduling.config.TaskSchedulerRouter.DEFAULT_TASK_SCHEDULER_BEAN_NAME;
+
+import dev.pool.spring.settings.ConfigurationProblem;
+import dev.pool.spring.settings.PoolConfiguration;
+import dev.pool.spring.settings.PoolConfigurationException;
+import dev.pool.spring.settings.PoolDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.RuntimeBeanReference;
+import org.springframework.beans.factory.support.AbstractBeanDefinition;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.core.Conventions;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
+import org.springframework.core.task.TaskExecutor;
+import org.springframework.core.type.AnnotationMetadata;
+import org.springframework.scheduling.TaskScheduler;
+
+/**
+ * Registers the bean definitions. Each is a constructor call with plain arguments, which Spring AOT
+ * can turn into code. No pool is marked primary or fallback, because either outranks a parameter's
+ * name and would inject the wrong pool.
+ */
+final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
+  private static final String REGISTRY = "poolRegistry";
+
+  private final ConfigurableEnvironment environment;
+  private final DefaultListableBeanFactory beans;
+
+  PoolBeanRegistrar(Environment environment, BeanFactory beans) {
+    this.environment = (ConfigurableEnvironment) environment;
+    this.beans = (DefaultListableBeanFactory) beans;
+  }
+
+  @Override
+  public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry unused) {
+    PoolConfiguration configuration = PoolConfiguration.read(environment);
+    infrastructure(FrozenPools.class, FrozenPools.describe(configuration));
+    List<PoolDefinition> pools =
+        configuration.pools().stream()
+            .filter(pool -> !ParentPools.shares(beans, environment, pool))
+            .toList();
+    refuseMistakes(configuration, pools);
+    if (configuration.pools().isEmpty()) {
+      return;
+    }
+
+    register(REGISTRY, PoolRegistry.class);
+    infrastructure(AsyncPostProcessor.class);
+    infrastructure(StartupCheck.class);
+    infrastructure(PoolLifecycle.class);
+    pools.forEach(this::registerPool);
+    pools.forEach(pool -> addCamelCaseAlias(pool.name()));
+
+    String primary = configuration.primary();
+    if (primary != null && !primary.equals(APPLICATION_TASK_EXECUTOR_BEAN_NAME)) {
+      if (beans.containsBeanDefinition(APPLICATION_TASK_EXECUTOR_BEAN_NAME)) {
+        beans.removeBeanDefinition(APPLICATION_TASK_EXECUTOR_BEAN_NAME);
+      }
+      beans.registerAlias(primary, APPLICATION_TASK_EXECUTOR_BEAN_NAME);
+    }
+    forward("poolDefaultExecutor", DefaultExecutor.class, Executor.class, defaultExecutor());
+    if (pools.stream().anyMatch(PoolDefinition::scheduler)) {
+      forward(
+          "poolDefaultScheduler", DefaultScheduler.class, TaskScheduler.class, defaultScheduler());
+    }
+  }
+
+  private void refuseMistakes(PoolConfiguration configuration, List<PoolDefinition> pools) {
+    List<ConfigurationProblem> problems =
+        new ArrayList<>(EnvironmentCheck.run(configuration, environment));
+    for (PoolDefinition pool : pools) {
+      // Checked here because, where overriding is allowed, Spring would replace the bean silently.
+      if (beans.containsBean(pool.name()) && !OtherBeans.isOurs(beans, pool.name())) {
+        problems.add(
+            configuration.problem(
+                pool.key(),
+                "A bean named '%s' exists already (%s). The executor beans are %s."
+                    .formatted(
+                        pool.name(),
+                        beans.getType(pool.name(), false),
+                        OtherBeans.names(beans, Executor.class)),
+                "Rename the pool, or rename or remove that bean."));
+      }
+    }
+    if (configuration.primary() != null && userDefinedApplicationExecutor()) {
+      problems.add(
+          configuration.problem(
+              "pool.primary",
+              "It would replace your own bean '" + APPLICATION_TASK_EXECUTOR_BEAN_NAME + "'.",
+              "Remove pool.primary, or rename or remove that bean."));
+    }
+    if (!problems.isEmpty()) {
+      throw new PoolConfigurationException(problems);
+    }
+  }
+
+  private boolean userDefinedApplicationExecutor() {
+    if (!beans.containsBeanDefinition(APPLICATION_TASK_EXECUTOR_BEAN_NAME)) {
+      return beans.containsLocalBean(APPLICATION_TASK_EXECUTOR_BEAN_NAME);
+    }
+    String maker =
+        beans.getBeanDefinition(APPLICATION_TASK_EXECUTOR_BEAN_NAME).getFactoryBeanName();
+    return maker == null
+        || !maker.startsWith(TaskExecutionAutoConfiguration.class.getPackageName());
+  }
+
+  private void registerPool(PoolDefinition pool) {
+    Class<?> type = pool.scheduler() ? PoolScheduler.class : PoolExecutor.class;
+    // PoolLifecycle shuts the pools down; Spring would infer a call of its own.
+    register(pool.name(), type, new RuntimeBeanReference(REGISTRY), pool.name())
+        .setDestroyMethodName("");
+  }
+
+  /**
+   * Lets a parameter {@code orderIo} find the pool {@code order-io}, unless a bean has the name.
+   */
+  private void addCamelCaseAlias(String name) {
+    String alias = Conventions.attributeNameToPropertyName(name.replace('_', '-'));
+    if (!beans.containsLocalBean(alias)
+        && (!beans.containsBean(alias) || OtherBeans.isOurs(beans, alias))) {
+      beans.registerAlias(name, alias);
+    }
+  }
+
+  private @Nullable String defaultExecutor() {
+    if (beans.containsBean(APPLICATION_TASK_EXECUTOR_BEAN_NAME)) {
+      return APPLICATION_TASK_EXECUTOR_BEAN_NAME;
+    }
+    String only = OtherBeans.preferred(beans, Executor.class);
+    return only != null ? only : OtherBeans.preferred(beans, TaskExecutor.class);
+  }
+
+  /** Returns the bean on which a bare {@code Scheduled} method would run without our schedulers. */
+  private @Nullable String defaultScheduler() {
+    Class<?> type =
+        OtherBeans.names(beans, TaskScheduler.class).isEmpty()
+            ? ScheduledExecutorService.class
+            : TaskScheduler.class;
+    String only = OtherBeans.preferred(beans, type);
+    return only == null && beans.containsBean(DEFAULT_TASK_SCHEDULER_BEAN_NAME)
+        ? DEFAULT_TASK_SCHEDULER_BEAN_NAME
+        : only;
+  }
+
+  private void forward(String name, Class<?> forwarder, Class<?> type, @Nullable String target) {
+    if (target == null) {
+      return;
+    }
+    String[] candidates =
+        BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type, true, false);
+    if (!List.of(candidates).equals(List.of(beans.canonicalName(target)))) {
+      register(name, forwarder, new RuntimeBeanReference(target)).setLazyInit(true);
+    }
+  }
+
+  private void infrastructure(Class<?> type, Object... arguments) {
+    RootBeanDefinition definition = register(type.getName(), type, arguments);
+    definition.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
+    definition.setLazyInit(false);
+  }
+
+  /** Constructor parameters beyond the given ones are autowired. */
+  private RootBeanDefinition register(String name, Class<?> type, Object... arguments) {
+    RootBeanDefinition definition = new RootBeanDefinition(type);
+    definition.setAutowireMode(AbstractBeanDefinition.AUTOWIRE_CONSTRUCTOR);
+    for (int i = 0; i < arguments.length; i++) {
+      definition.getConstructorArgumentValues().addIndexedArgumentValue(i, arguments[i]);
+    }
+    beans.registerBeanDefinition(name, definition);
+    return definition;
+  }
+}

@@ -1,0 +1,137 @@
+package dev.pool.spring;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.Trigger;
+import org.springframework.scheduling.support.SimpleTriggerContext;
+
+/**
+ * A task on a {@link Trigger}, such as a cron expression: a chain of one-shot timers, each set by
+ * the run before. As a future it ends when it is cancelled or the trigger has no more times.
+ */
+final class TriggerTask implements ScheduledFuture<@Nullable Object> {
+  private final PoolScheduler scheduler;
+  private final Runnable task;
+  private final Trigger trigger;
+  private final SimpleTriggerContext history;
+  private final CompletableFuture<@Nullable Object> end = new CompletableFuture<>();
+  private final AtomicReference<@Nullable Link> newest = new AtomicReference<>();
+
+  private record Link(long number, ScheduledFuture<?> timer) {}
+
+  private TriggerTask(PoolScheduler scheduler, Runnable task, Trigger trigger) {
+    this.scheduler = scheduler;
+    this.task = task;
+    this.trigger = trigger;
+    this.history = new SimpleTriggerContext(scheduler.getClock());
+  }
+
+  /** Returns null if the trigger never fires. */
+  static @Nullable TriggerTask start(PoolScheduler scheduler, Runnable task, Trigger trigger) {
+    TriggerTask chain = new TriggerTask(scheduler, task, trigger);
+    Instant first = trigger.nextExecution(chain.history);
+    if (first == null) {
+      return null;
+    }
+    Set<Future<?>> live = scheduler.managed.triggers();
+    live.add(chain);
+    var unused = chain.end.whenComplete((result, failure) -> live.remove(chain));
+    try {
+      chain.setTimer(0, first);
+    } catch (RuntimeException refusal) {
+      chain.cancel(false);
+      throw refusal;
+    }
+    return chain;
+  }
+
+  private void setTimer(long number, Instant due) {
+    ScheduledFuture<?> timer =
+        scheduler.schedule(() -> run(number, due), scheduler.nanosUntil(due), NANOSECONDS);
+    // The timer may have fired and set its successor already, which must then stay the newest.
+    newest.updateAndGet(
+        link -> link == null || link.number < number ? new Link(number, timer) : link);
+    // Look again: a cancel that came before the line above has seen only the timer before.
+    if (end.isCancelled()) {
+      timer.cancel(false);
+    }
+  }
+
+  private void run(long number, Instant due) {
+    if (end.isDone()) {
+      return;
+    }
+    try {
+      Instant started = history.getClock().instant();
+      task.run();
+      Instant ended = history.getClock().instant();
+      // If the wall clock was set back, a cron trigger would give this very time again.
+      history.update(due, started, ended.isBefore(due) ? due : ended);
+      Instant next = end.isDone() ? null : trigger.nextExecution(history);
+      if (next == null) {
+        end.complete(null);
+      } else {
+        setTimer(number + 1, next);
+      }
+    } catch (Throwable failure) {
+      if (scheduler.isShutdown()) {
+        end.cancel(false);
+      } else if (end.completeExceptionally(failure)) {
+        scheduler.threadPool().reportFailure(failure);
+      }
+    }
+  }
+
+  @Override
+  public boolean cancel(boolean mayInterruptIfRunning) {
+    boolean cancelled = !end.isDone() && end.cancel(false);
+    Link link = newest.get();
+    if (cancelled && link != null) {
+      link.timer.cancel(mayInterruptIfRunning);
+    }
+    return cancelled;
+  }
+
+  @Override
+  public boolean isCancelled() {
+    return end.isCancelled();
+  }
+
+  @Override
+  public boolean isDone() {
+    return end.isDone();
+  }
+
+  @Override
+  public @Nullable Object get() throws InterruptedException, ExecutionException {
+    return end.get();
+  }
+
+  @Override
+  public @Nullable Object get(long timeout, TimeUnit unit)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    return end.get(timeout, unit);
+  }
+
+  @Override
+  public long getDelay(TimeUnit unit) {
+    Link link = newest.get();
+    return link == null ? 0 : link.timer.getDelay(unit);
+  }
+
+  @Override
+  public int compareTo(Delayed other) {
+    return other == this ? 0 : Long.compare(getDelay(NANOSECONDS), other.getDelay(NANOSECONDS));
+  }
+}
