@@ -1,0 +1,42 @@
+package dev.pool.bench;
+
+import java.util.Locale;
+
+/** Our pool and what a user could take in its place. */
+public enum Contender {
+  OURS("Pool"),
+  /** Ours with the workload's feature off: it shows the feature's cost and is never a peer. */
+  PLAIN("Pool, feature off"),
+  LINKED("linked queue"),
+  ARRAY("array queue"),
+  TRANSFER("transfer queue"),
+  FORK_JOIN("ForkJoinPool"),
+  JBOSS("JBoss"),
+  JETTY("Jetty"),
+  PRIORITY_QUEUE("PriorityBlockingQueue"),
+  VIRTUAL("virtual threads, semaphore"),
+  SCHEDULED("ScheduledThreadPoolExecutor"),
+  SPRING("ThreadPoolTaskExecutor");
+
+  final String label;
+
+  Contender(String label) {
+    this.label = label;
+  }
+
+  /** The name on the command line. */
+  String id() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  boolean isPeer() {
+    return this != OURS && this != PLAIN;
+  }
+
+  boolean isThreadPoolExecutor() {
+    return switch (this) {
+      case LINKED, ARRAY, TRANSFER, PRIORITY_QUEUE, SCHEDULED, SPRING -> true;
+      default -> false;
+    };
+  }
+}

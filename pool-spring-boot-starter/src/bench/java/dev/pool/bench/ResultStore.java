@@ -1,0 +1,42 @@
+package dev.pool.bench;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One file per workload and JDK, so separate runs add up and a rerun replaces only its own. */
+final class ResultStore {
+  private final ObjectMapper json = new ObjectMapper();
+  private final Path directory;
+
+  ResultStore(Path directory) throws IOException {
+    this.directory = Files.createDirectories(directory);
+  }
+
+  void save(Result result) throws IOException {
+    json.writeValue(file(result.workload()).toFile(), result);
+  }
+
+  /** Drops this JDK's result, so that an old figure never stands in for a run that failed. */
+  void forget(Workload workload) throws IOException {
+    Files.deleteIfExists(file(workload.name));
+  }
+
+  List<Result> load() throws IOException {
+    List<Result> results = new ArrayList<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, "java-*.json")) {
+      for (Path file : files) {
+        results.add(json.readValue(file.toFile(), Result.class));
+      }
+    }
+    return results;
+  }
+
+  private Path file(String workload) {
+    return directory.resolve("java-" + Runtime.version().feature() + "-" + workload + ".json");
+  }
+}

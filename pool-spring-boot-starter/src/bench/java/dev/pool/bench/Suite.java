@@ -1,0 +1,254 @@
+package dev.pool.bench;
+
+import static dev.pool.bench.Contender.ARRAY;
+import static dev.pool.bench.Contender.FORK_JOIN;
+import static dev.pool.bench.Contender.JBOSS;
+import static dev.pool.bench.Contender.JETTY;
+import static dev.pool.bench.Contender.LINKED;
+import static dev.pool.bench.Contender.PLAIN;
+import static dev.pool.bench.Contender.PRIORITY_QUEUE;
+import static dev.pool.bench.Contender.SCHEDULED;
+import static dev.pool.bench.Contender.SPRING;
+import static dev.pool.bench.Contender.TRANSFER;
+import static dev.pool.bench.Contender.VIRTUAL;
+import static dev.pool.bench.Metric.ACTIVE_TIME;
+import static dev.pool.bench.Metric.BYTES;
+import static dev.pool.bench.Metric.CPU;
+import static dev.pool.bench.Metric.P99;
+import static dev.pool.bench.Metric.TIME;
+
+import dev.pool.Growth;
+import java.util.List;
+import java.util.Locale;
+
+/** Every workload, by group. Unless a workload says otherwise: 8 threads, one caller, defaults. */
+final class Suite {
+  /** The tasks in flight in a burst, over all callers. They fit the default queue of 10,000. */
+  private static final int BURST = 8_000;
+
+  private static final int MILLION = 1_000_000;
+  private static final List<Contender> ALL_PEERS =
+      List.of(LINKED, ARRAY, TRANSFER, FORK_JOIN, JBOSS, JETTY);
+  private static final List<Contender> JDK_PEERS = List.of(LINKED, ARRAY, FORK_JOIN);
+
+  static final Group HEADLINE = new Group("headline", 3, headline());
+  static final List<Group> GROUPS =
+      List.of(
+          HEADLINE,
+          new Group("footprint", 1, footprint()),
+          new Group("shapes", 1, shapes()),
+          new Group("features", 1, features()),
+          new Group("held-out", 1, heldOut()));
+
+  /** Workloads that share a table, and their number of rounds in a short run. */
+  record Group(String name, int shortRounds, List<Workload> workloads) {}
+
+  private Suite() {}
+
+  private static List<Workload> headline() {
+    return List.of(
+        burst("execute-1", "one caller", 1).against(ALL_PEERS).lead(2),
+        burst("execute-4", "4 callers", 4).against(ALL_PEERS).lead(2),
+        roundTrip("submit-1", "one caller", 1).against(ALL_PEERS).lead(10),
+        roundTrip("submit-12", "12 callers", 12).against(ALL_PEERS).lead(2),
+        invokeAll("invoke-all", "16 small tasks", 16).against(ALL_PEERS).lead(2),
+        chains("chains", 16, 250).against(ALL_PEERS).lead(1.5),
+        async("async-void", "void, bursts", "voidBurst").size(BURST),
+        async("async-future", "`CompletableFuture`, bursts", "futureBurst").size(BURST),
+        async("async-round-trip", "`CompletableFuture`, round trips", "futureRoundTrip"),
+        cancel("cancel-1k-1", 1_000, 1),
+        cancel("cancel-1k-4", 1_000, 4),
+        cancel("cancel-1m-1", MILLION, 1).largeHeap(),
+        cancel("cancel-1m-4", MILLION, 4).largeHeap(),
+        timers("fire", "A million timers firing", "fire")
+            .largeHeap()
+            .targets(Target.lead(ACTIVE_TIME, 2), Target.lead(CPU, 2)),
+        executor("busy", "Round trips beside busy threads", "roundTripBesideBusyThreads")
+            .against(ALL_PEERS)
+            .targets(Target.lead(TIME, 1), Target.lead(P99, 1)),
+        burst("compute-20us", "tasks compute for 20 µs", 1)
+            .size(1_000)
+            .computing(20)
+            .against(ALL_PEERS)
+            .lead(0.95),
+        burst("sleep-1ms", "tasks block for 1 ms", 1)
+            .size(160)
+            .with("sleepMillis", 1)
+            .against(ALL_PEERS)
+            .lead(0.95),
+        trickle(100),
+        trickle(2_000),
+        trickle(20_000));
+  }
+
+  private static List<Workload> footprint() {
+    return List.of(
+        resource("idle", "CPU time per idle second", "idle").targets(Target.under(CPU, 100_000)),
+        resource("execute-bytes", "Allocated per `execute`", "executeAllocation")
+            .targets(Target.under(BYTES, 8)),
+        resource("submit-bytes", "Allocated per `submit`", "submitAllocation")
+            .targets(Target.lead(BYTES, 1)),
+        timers("timer-bytes", "Heap per timer, a million pending", "weigh")
+            .largeHeap()
+            .targets(Target.lead(BYTES, 1)),
+        depth("depth-1k", 1_000),
+        depth("depth-100k", 100_000),
+        depth("depth-10m", 10 * MILLION));
+  }
+
+  private static List<Workload> shapes() {
+    return List.of(
+        burst("execute-threads-1", "1 thread", 1).with("threads", 1),
+        burst("execute-threads-2", "2 threads", 1).with("threads", 2),
+        burst("execute-threads-32", "32 threads", 1).with("threads", 32),
+        burst("execute-threads-256", "256 threads", 1).with("threads", 256),
+        burst("execute-16", "16 callers", 16),
+        burst("execute-64", "64 callers", 64),
+        roundTrip("submit-threads-1", "1 thread", 1).with("threads", 1),
+        roundTrip("submit-threads-256", "256 threads", 1).with("threads", 256),
+        roundTrip("submit-2", "2 callers", 2),
+        roundTrip("submit-64", "64 callers", 64),
+        burst("compute-1us", "tasks compute for 1 µs", 1).computing(1),
+        burst("compute-5us", "tasks compute for 5 µs", 1).size(2_000).computing(5),
+        full("full-16", "", 1, 16),
+        full("full-256", ", 4 callers", 4, 256),
+        full("queue-first", ", 2 to 16 threads, queue first", 1, 64)
+            .with("core", 2)
+            .with("threads", 16),
+        burst("threads-first", "2 to 16 threads, threads first", 1)
+            .with("core", 2)
+            .with("threads", 16)
+            .with("growth", Growth.THREADS_FIRST));
+  }
+
+  private static List<Workload> features() {
+    List<Contender> virtual = List.of(PLAIN, VIRTUAL);
+    return List.of(
+        feature("keys-16", "16 keys", Feature.KEYS).with("variety", 16),
+        feature("keys-4000", "4,000 keys", Feature.KEYS).with("variety", 4_000),
+        priorities("priorities-small", "4 priorities, 100 tasks at a time", 4).size(100),
+        priorities("priorities-large", "1,000 priorities", 1_000),
+        feature("queue-timeout-small", "queue timeout, 100 tasks at a time", Feature.QUEUE_TIMEOUT)
+            .size(100),
+        feature("queue-timeout-large", "queue timeout", Feature.QUEUE_TIMEOUT),
+        feature("run-timeout-small", "run timeout, 100 tasks at a time", Feature.RUN_TIMEOUT)
+            .size(100),
+        feature("run-timeout-large", "run timeout", Feature.RUN_TIMEOUT),
+        feature("block", "`block` with room in the queue", Feature.BLOCK),
+        feature("virtual-small", "8 virtual threads", Feature.VIRTUAL_THREADS)
+            .against(virtual)
+            .since(21),
+        feature("virtual-large", "10,000 virtual threads block for 10 ms", Feature.VIRTUAL_THREADS)
+            .size(10_000)
+            .with("threads", 10_000)
+            .with("sleepMillis", 10)
+            .against(List.of(VIRTUAL))
+            .since(21));
+  }
+
+  /** Not to be run while tuning: these show whether the tuning fits only the other groups. */
+  private static List<Workload> heldOut() {
+    return List.of(
+        burst("held-execute", "3 threads, 7 callers, 50 tasks at a time", 7)
+            .size(50)
+            .with("threads", 3),
+        burst("held-compute", "100 threads, 3 callers, tasks compute for 2 µs", 3)
+            .computing(2)
+            .with("threads", 100),
+        roundTrip("held-submit", "5 threads, 30 callers", 30).with("threads", 5),
+        invokeAll("held-invoke-all", "5 small tasks, 24 threads, 3 callers", 5)
+            .callers(3)
+            .with("threads", 24),
+        chains("held-chains", 500, 6),
+        full("held-full", ", 1 to 12 threads, threads first, 9 callers", 9, 40)
+            .with("core", 1)
+            .with("threads", 12)
+            .with("growth", Growth.THREADS_FIRST));
+  }
+
+  private static Workload executor(String name, String title, String method) {
+    return new Workload(name, title, ExecutorBenchmarks.class, method).against(JDK_PEERS);
+  }
+
+  private static Workload burst(String name, String detail, int callers) {
+    return executor(name, "`execute`, " + detail, "execute").callers(callers).size(BURST / callers);
+  }
+
+  private static Workload full(String name, String detail, int callers, int capacity) {
+    return burst(name, "blocking on a queue of " + capacity + detail, callers)
+        .size(2_000 / callers)
+        .with("capacity", capacity)
+        .with("feature", Feature.BLOCK);
+  }
+
+  private static Workload feature(String name, String detail, Feature feature) {
+    return burst(name, detail, 1)
+        .with("feature", feature)
+        .against(List.of(PLAIN, LINKED, ARRAY, FORK_JOIN));
+  }
+
+  private static Workload priorities(String name, String detail, int levels) {
+    return feature(name, detail, Feature.PRIORITIES)
+        .with("variety", levels)
+        .against(List.of(PLAIN, PRIORITY_QUEUE));
+  }
+
+  private static Workload roundTrip(String name, String detail, int callers) {
+    return executor(name, "`submit().get()`, " + detail, "roundTrip").callers(callers);
+  }
+
+  private static Workload invokeAll(String name, String detail, int tasks) {
+    return executor(name, "`invokeAll` of " + detail, "invokeAll").size(tasks);
+  }
+
+  private static Workload chains(String name, int chains, int stages) {
+    String title = text("%,d chains of %,d `thenApplyAsync` stages", chains, stages);
+    return executor(name, title, "chains").chains(chains, stages);
+  }
+
+  /** Without ForkJoinPool, which does not always start a worker for each task that holds one. */
+  private static Workload depth(String name, int tasks) {
+    return executor(name, text("Queue %,d tasks, then run them", tasks), "fillThenDrain")
+        .size(tasks)
+        .with("capacity", Subject.UNBOUNDED)
+        .largeHeap()
+        .against(List.of(LINKED))
+        .targets(Target.flat("depth-"));
+  }
+
+  private static Workload async(String name, String detail, String method) {
+    return new Workload(name, "`@Async`, " + detail, AsyncBenchmarks.class, method)
+        .longWarmUp()
+        .against(List.of(SPRING))
+        .lead(2);
+  }
+
+  private static Workload timers(String name, String title, String method) {
+    return new Workload(name, title, TimerBenchmarks.class, method).against(List.of(SCHEDULED));
+  }
+
+  private static Workload cancel(String name, int pending, int callers) {
+    String who = callers == 1 ? "one caller" : callers + " callers";
+    String title = text("Schedule then cancel, %,d pending, ", pending) + who;
+    return timers(name, title, "scheduleThenCancel")
+        .with("pending", pending)
+        .callers(callers)
+        .lead(2);
+  }
+
+  private static Workload resource(String name, String title, String method) {
+    return new Workload(name, title, ResourceBenchmarks.class, method).against(JDK_PEERS);
+  }
+
+  private static Workload trickle(int rate) {
+    return resource("trickle-" + rate, text("CPU time per task at %,d a second", rate), "trickle")
+        .with("tasksPerSecond", rate)
+        .against(ALL_PEERS)
+        .targets(Target.lead(CPU, 0.9));
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod")
+  private static String text(String format, Object... numbers) {
+    return String.format(Locale.ROOT, format, numbers);
+  }
+}

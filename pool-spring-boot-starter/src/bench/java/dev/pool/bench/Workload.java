@@ -1,0 +1,84 @@
+package dev.pool.bench;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One benchmark method with its parameters, contenders and targets. Only the suite edits it. */
+final class Workload {
+  final String name;
+  final String title;
+  final String benchmark;
+  final Map<String, String> parameters = new HashMap<>();
+  List<Contender> rivals = List.of();
+  List<Target> targets = List.of(Target.none(Metric.TIME));
+  int callers = 1;
+  int tasksPerCall = 1;
+  int computeMicros;
+  int heapMegabytes = 256;
+  int warmUpFactor = 1;
+  int minimumJava = 17;
+
+  Workload(String name, String title, Class<?> benchmarks, String method) {
+    this.name = name;
+    this.title = title;
+    this.benchmark = benchmarks.getName() + "." + method;
+  }
+
+  /** Sets the JMH parameter of this name. */
+  Workload with(String parameter, Object value) {
+    parameters.put(parameter, value.toString());
+    return this;
+  }
+
+  Workload against(List<Contender> rivals) {
+    this.rivals = rivals;
+    return this;
+  }
+
+  Workload targets(Target... targets) {
+    this.targets = List.of(targets);
+    return this;
+  }
+
+  Workload lead(double lead) {
+    return targets(Target.lead(Metric.TIME, lead));
+  }
+
+  Workload callers(int callers) {
+    this.callers = callers;
+    return this;
+  }
+
+  /** Sets the tasks that one caller sends before it waits. */
+  Workload size(int tasks) {
+    tasksPerCall = tasks;
+    return with("size", tasks);
+  }
+
+  Workload chains(int chains, int stages) {
+    tasksPerCall = chains * stages;
+    return with("chains", chains).with("size", stages);
+  }
+
+  Workload computing(int micros) {
+    computeMicros = micros;
+    return this;
+  }
+
+  Workload largeHeap() {
+    heapMegabytes = 768;
+    return this;
+  }
+
+  /** For Spring, whose start leaves the compiler with a backlog. */
+  Workload longWarmUp() {
+    warmUpFactor = 4;
+    return this;
+  }
+
+  Workload since(int java) {
+    minimumJava = java;
+    return this;
+  }
+}
