@@ -49,8 +49,8 @@ public interface LiveSettings {
   LiveSettings onRunTime(@Nullable LongConsumer nanos);
 
   /**
-   * Takes all the settings above from a builder, except who hears the times. What the builder leaves
-   * unset goes back to its default.
+   * Takes all the settings above from a builder, except who hears the times. What the builder
+   * leaves unset goes back to its default.
    */
   LiveSettings adopt(PoolBuilder builder);
 }

@@ -65,8 +65,8 @@ public final class PoolBuilder implements LiveSettings {
   }
 
   /**
-   * Sets the most waiting tasks, exactly; 0 is direct hand-off and -1 is unbounded. Default: 10,000.
-   * A scheduler counts its live timers too, and defaults to 2,000,000.
+   * Sets the most waiting tasks, exactly; 0 is direct hand-off and -1 is unbounded. Default:
+   * 10,000. A scheduler counts its live timers too, and defaults to 2,000,000.
    */
   @Override
   public PoolBuilder queueCapacity(int tasks) {
@@ -175,7 +175,9 @@ public final class PoolBuilder implements LiveSettings {
     return this;
   }
 
-  /** Sets what precedes a thread's number, which counts from 1. Default: the pool's name and "-". */
+  /**
+   * Sets what precedes a thread's number, which counts from 1. Default: the pool's name and "-".
+   */
   public PoolBuilder threadNamePrefix(String prefix) {
     threadNamePrefix = requireNonNull(prefix, "threadNamePrefix");
     return this;
@@ -256,7 +258,9 @@ public final class PoolBuilder implements LiveSettings {
     return SettingsResolver.resolve(this, false);
   }
 
-  /** Checks the settings as {@link #buildScheduled} does and returns them, without making a pool. */
+  /**
+   * Checks the settings as {@link #buildScheduled} does and returns them, without making a pool.
+   */
   public PoolSettings scheduledSettings() {
     return SettingsResolver.resolve(this, true);
   }

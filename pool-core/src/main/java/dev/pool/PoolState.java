@@ -1,6 +1,9 @@
 package dev.pool;
 
-/** The life of a pool. It only ever moves down this list, and may skip {@link #SHUTDOWN} or {@link #STOP}. */
+/**
+ * The life of a pool. It only ever moves down this list, and may skip {@link #SHUTDOWN} or {@link
+ * #STOP}.
+ */
 public enum PoolState {
   /** Accepts and runs tasks. */
   RUNNING,

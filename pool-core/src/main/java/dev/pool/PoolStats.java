@@ -8,9 +8,9 @@ import java.util.Map;
  * @param poolSize threads alive, without spares
  * @param activeCount threads running a task, without spares
  * @param largestPoolSize the highest pool size so far
- * @param queueSize tasks waiting for a thread or for their key
+ * @param queueSize tasks waiting for a thread, for their key or, on a scheduler, for their time
  * @param queueRemaining how many more tasks may wait; {@link Integer#MAX_VALUE} if unbounded
- * @param timerCount a scheduler's timers that are not yet due
+ * @param timerCount how many of the waiting tasks are timers that are not yet due
  * @param completedCount runs that ended on the pool's threads, failed or not
  * @param failedCount runs that threw or overran the run timeout, on any thread
  * @param rejectedCount tasks that met a full or shut-down pool, whatever the policy then did; a

@@ -5,22 +5,24 @@ import java.util.concurrent.RejectedExecutionException;
 
 /**
  * A task that met a full pool, and the choices that a {@link RejectionPolicy} has: throw, or call
- * one of the methods that choose. A second choice, or one made after the policy has returned, throws
- * {@link IllegalStateException}.
+ * one of the methods that choose. A second choice, or one made after the policy has returned,
+ * throws {@link IllegalStateException}.
  */
 public interface Rejection {
   /** Returns the pool's name. */
   String poolName();
 
-  /** Returns the {@code Runnable} or {@code Callable} as it was given, to look at and not to run. */
+  /**
+   * Returns the {@code Runnable} or {@code Callable} as it was given, to look at and not to run.
+   */
   Object task();
 
   /** Returns the usual exception, with the pool's name and live counts, for the policy to throw. */
   RejectedExecutionException exception();
 
   /**
-   * Chooses to run the task on this thread, inside whatever transaction or lock the thread is in.
-   * A keyed task would overtake its key, so it waits for room instead, up to the block timeout.
+   * Chooses to run the task on this thread, inside whatever transaction or lock the thread is in. A
+   * keyed task would overtake its key, so it waits for room instead, up to the block timeout.
    */
   void runHere();
 

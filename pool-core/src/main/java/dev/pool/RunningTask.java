@@ -12,4 +12,7 @@ import java.util.List;
  * @param stack the thread's stack, innermost frame first
  */
 public record RunningTask(
-    String threadName, Thread.State threadState, Duration runningFor, List<StackTraceElement> stack) {}
+    String threadName,
+    Thread.State threadState,
+    Duration runningFor,
+    List<StackTraceElement> stack) {}

@@ -46,7 +46,8 @@ final class SettingsResolver {
 
   /** Whether a block timeout can act under this policy. */
   static boolean mayWait(@Nullable RejectionPolicy policy) {
-    return policy == BuiltInPolicy.CALLER_RUNS || !(policy == null || policy instanceof BuiltInPolicy);
+    return policy == BuiltInPolicy.CALLER_RUNS
+        || !(policy == null || policy instanceof BuiltInPolicy);
   }
 
   private static PoolSettings withDefaults(PoolBuilder given, boolean scheduler) {
@@ -61,7 +62,9 @@ final class SettingsResolver {
     return new PoolSettings(
         core,
         requireNonNullElse(given.maxSize, Math.max(core, 1)),
-        given.queue != null ? capacityOf(given.queue) : requireNonNullElse(given.queueCapacity, capacity),
+        given.queue != null
+            ? capacityOf(given.queue)
+            : requireNonNullElse(given.queueCapacity, capacity),
         requireNonNullElse(given.growth, scheduler ? Growth.THREADS_FIRST : Growth.QUEUE_FIRST),
         requireNonNullElse(given.keepAlive, KEEP_ALIVE),
         given.allowCoreThreadTimeout,
@@ -96,17 +99,27 @@ final class SettingsResolver {
     if (max < 1) {
       refuse("max-size", "is " + max, "Use 1 or more.");
     } else if (max < core) {
-      refuse("max-size", "is " + max + ", below core-size " + core, "Raise max-size or lower core-size.");
+      refuse(
+          "max-size",
+          "is " + max + ", below core-size " + core,
+          "Raise max-size or lower core-size.");
     }
     if (capacity < UNBOUNDED) {
-      refuse("queue-capacity", "is " + capacity, "Use a limit, 0 for direct hand-off or -1 for no limit.");
+      refuse(
+          "queue-capacity",
+          "is " + capacity,
+          "Use a limit, 0 for direct hand-off or -1 for no limit.");
     } else if (scheduler && capacity == 0) {
       refuse("queue-capacity", "is 0, so this scheduler could hold no timer", "Use 1 or more.");
     }
     if (given.queue == null && settings.growth() == Growth.QUEUE_FIRST && max > Math.max(core, 1)) {
-      String neverStart = "is " + max + ", but threads above core-size " + core + " could never start: ";
+      String neverStart =
+          "is " + max + ", but threads above core-size " + core + " could never start: ";
       if (scheduler) {
-        refuse("max-size", neverStart + "a scheduler does not grow when it is full", "Use growth threads-first.");
+        refuse(
+            "max-size",
+            neverStart + "a scheduler does not grow when it is full",
+            "Use growth threads-first.");
       } else if (capacity == UNBOUNDED) {
         refuse(
             "max-size",

@@ -70,7 +70,12 @@ public class ThreadPool implements ExecutorService, AutoCloseable {
     PoolSettings settings = SettingsResolver.resolve(builder, scheduler);
     engine =
         Engine.start(
-            builder.name, settings, builder.hooks(), builder.threadFactory, builder.queue, scheduler);
+            builder.name,
+            settings,
+            builder.hooks(),
+            builder.threadFactory,
+            builder.queue,
+            scheduler);
     plain = new View(engine, null, 0);
     reconfiguration = new Reconfiguration(engine, builder, scheduler);
   }
@@ -200,7 +205,9 @@ public class ThreadPool implements ExecutorService, AutoCloseable {
     return engine.stats();
   }
 
-  /** Returns what the busy threads are doing, longest first. It takes their stacks, which is slow. */
+  /**
+   * Returns what the busy threads are doing, longest first. It takes their stacks, which is slow.
+   */
   public List<RunningTask> runningTasks() {
     return engine.runningTasks();
   }

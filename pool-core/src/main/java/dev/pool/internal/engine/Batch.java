@@ -1,0 +1,94 @@
+package dev.pool.internal.engine;
+
+import dev.pool.internal.timer.Clock;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of {@code invokeAll} or {@code invokeAny}. Whatever it leaves unfinished, it cancels.
+ */
+final class Batch {
+  private final Engine engine;
+  private final boolean timed;
+  private final long deadline;
+
+  Batch(Engine engine, long patience) {
+    this.engine = engine;
+    this.timed = patience != Engine.FOREVER;
+    this.deadline = timed ? Clock.in(patience) : Clock.NEVER;
+  }
+
+  private long patience() {
+    return timed ? Math.max(0, deadline - Clock.now()) : Engine.FOREVER;
+  }
+
+  void invokeAll(List<? extends Job<?>> jobs) throws InterruptedException {
+    try {
+      if (!submit(jobs, () -> false)) {
+        return;
+      }
+      // From the back: by the time the last has ended most others have, so this parks about once.
+      for (int i = jobs.size() - 1; i >= 0; i--) {
+        Job<?> job = jobs.get(i);
+        if (!job.hasOutcome()) {
+          job.await(patience());
+          if (!job.hasOutcome()) {
+            return;
+          }
+        }
+      }
+    } finally {
+      cancel(jobs);
+    }
+  }
+
+  <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    Race<T> race = new Race<>(engine, tasks);
+    try {
+      submit(race.entrants, race::isDone);
+      return timed ? race.get(patience(), TimeUnit.NANOSECONDS) : race.get();
+    } finally {
+      cancel(race.entrants);
+    }
+  }
+
+  /** Returns whether all were submitted in time. */
+  private boolean submit(List<? extends Job<?>> jobs, BooleanSupplier decided)
+      throws InterruptedException {
+    for (Job<?> job : jobs) {
+      long patience = patience();
+      if (patience == 0 || decided.getAsBoolean()) {
+        return false;
+      }
+      job.markWatched();
+      try {
+        engine.submit(job, null, 0, patience);
+      } catch (RejectedExecutionException refusal) {
+        if (refusal.getCause() instanceof InterruptedException interrupt) {
+          Thread.interrupted();
+          throw interrupt;
+        }
+        if (patience() != 0 || engine.isClosed()) {
+          throw refusal;
+        }
+        return false; // The wait for room outlasted the batch's own time.
+      }
+    }
+    return true;
+  }
+
+  /** From the back, so that a worker freed by one cancel does not start the next job. */
+  private static void cancel(List<? extends Job<?>> jobs) {
+    for (int i = jobs.size() - 1; i >= 0; i--) {
+      jobs.get(i).cancel(true);
+    }
+  }
+}

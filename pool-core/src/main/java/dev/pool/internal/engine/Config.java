@@ -1,0 +1,51 @@
+package dev.pool.internal.engine;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.pool.Growth;
+import dev.pool.PoolSettings;
+import java.time.Duration;
+
+/** One version of a pool's settings, with what the hot path needs worked out. Replaced whole. */
+final class Config {
+  final PoolSettings settings;
+  final Hooks hooks;
+  final int core;
+  final int max;
+  final boolean threadsFirst;
+
+  /** How many threads the pool starts for queued tasks without being full. */
+  final int willingSize;
+
+  final boolean needsEnvelope;
+
+  Config(PoolSettings settings, Hooks hooks) {
+    this.settings = settings;
+    this.hooks = hooks;
+    core = settings.coreSize();
+    max = settings.maxSize();
+    threadsFirst = settings.growth() == Growth.THREADS_FIRST;
+    willingSize = threadsFirst ? max : Math.max(core, 1);
+    needsEnvelope =
+        hooks.context() != null
+            || hooks.decorator() != null
+            || hooks.onWaitTime() != null
+            || hooks.onRunTime() != null
+            || settings.queueTimeout() != null
+            || settings.runTimeout() != null;
+  }
+
+  /** Whether callers give tasks straight to idle workers, at this pool size. */
+  boolean handsOff(int workers) {
+    return settings.queueCapacity() == 0 || (threadsFirst && workers < max);
+  }
+
+  boolean mayRetire(int workers) {
+    return workers > core || settings.allowCoreThreadTimeout();
+  }
+
+  /** Converts, saturating where the duration is too long. */
+  static long nanos(Duration time) {
+    return NANOSECONDS.convert(time);
+  }
+}

@@ -1,0 +1,351 @@
+package dev.pool.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pool.PoolListener;
+import dev.pool.PoolSettings;
+import dev.pool.PoolState;
+import dev.pool.PoolStats;
+import dev.pool.QueueOrder;
+import dev.pool.RunningTask;
+import dev.pool.internal.queue.PriorityTaskQueue;
+import dev.pool.internal.queue.SegmentQueue;
+import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.queue.UserQueue;
+import dev.pool.internal.timer.Clock;
+import dev.pool.internal.timer.Notifier;
+import dev.pool.internal.timer.Reminder;
+import dev.pool.internal.timer.Timer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One pool: its parts, which reach each other through here, and the way in for the public API. */
+public final class Engine {
+  /** The patience of a wait without a time limit. */
+  public static final long FOREVER = -1;
+
+  private static final long LONGEST_IDLE_POLL = TimeUnit.MILLISECONDS.toNanos(50);
+
+  final String name;
+  volatile Config config;
+  final boolean hasListeners;
+  final RunState runState = new RunState();
+  final TaskQueue queue;
+  final IdleWorkers idle;
+  final Workers workers;
+  final Spinning spinning;
+  final PoolLog log;
+  final Failures failures;
+  final Timer<Reminder> reminders;
+  final Notifier notifier;
+  final @Nullable Scheduling scheduling;
+  final Admission admission = new Admission(this);
+  final BlockedCallers blocked = new BlockedCallers(this);
+  final Dispatch dispatch = new Dispatch(this);
+  final JobRunner runner = new JobRunner(this);
+  final Lanes lanes = new Lanes(this);
+  final Drops drops = new Drops(this);
+  final UnreadFailures unread = new UnreadFailures(this);
+  final NestedWaits nested = new NestedWaits(this);
+  final Watch watch = new Watch(this);
+  final Lifecycle lifecycle = new Lifecycle(this);
+
+  private Engine(
+      String name,
+      Config config,
+      @Nullable ThreadFactory factory,
+      @Nullable BlockingQueue<Runnable> userQueue,
+      boolean scheduler) {
+    PoolSettings settings = config.settings;
+    Threads threads = new Threads();
+    this.name = name;
+    this.config = config;
+    hasListeners = !config.hooks.listeners().isEmpty();
+    int capacity = scheduler ? TaskQueue.UNBOUNDED : settings.queueCapacity();
+    if (userQueue != null) {
+      queue = new UserQueue(userQueue);
+    } else if (settings.queueOrder() == QueueOrder.PRIORITY) {
+      queue = new PriorityTaskQueue(capacity, Job::priority);
+    } else {
+      queue = new SegmentQueue(capacity);
+    }
+    idle =
+        queue instanceof UserQueue given ? new QueueTakers(this, given) : new ParkedWorkers(this);
+    workers = new Workers(this, threads.forWorkers(settings, factory));
+    spinning = new Spinning(settings.virtualThreads());
+    log = new PoolLog(name);
+    failures = new Failures(log, config.hooks.handler());
+    reminders = new Timer<>(threads.forHelper("watch", name), due -> due.forEach(Reminder::ring));
+    notifier = new Notifier(threads.forHelper("notifier", name), reminders);
+    scheduling = scheduler ? new Scheduling(this, threads.forHelper("timer", name)) : null;
+  }
+
+  public static Engine start(
+      String name,
+      PoolSettings settings,
+      Hooks hooks,
+      @Nullable ThreadFactory factory,
+      @Nullable BlockingQueue<Runnable> userQueue,
+      boolean scheduler) {
+    Engine engine = new Engine(name, new Config(settings, hooks), factory, userQueue, scheduler);
+    engine.startWanted();
+    return engine;
+  }
+
+  /** Starts the threads that prestart or the queued tasks call for. */
+  private void startWanted() {
+    boolean more = config.settings.prestart();
+    while (more && runState.workers() < config.core) {
+      more = workers.start(null, config.core);
+    }
+    int queued = queue.hasTask() ? queue.size() - idle.count() : 0;
+    while (queued > 0 && workers.start(null, config.willingSize)) {
+      queued--;
+    }
+  }
+
+  public void reconfigure(PoolSettings settings, Hooks hooks) {
+    config = new Config(settings, hooks);
+    if (scheduling == null) {
+      queue.setCapacity(settings.queueCapacity());
+    }
+    idle.wakeAll();
+    startWanted();
+    blocked.signalAll();
+    watch.restart();
+  }
+
+  public void execute(Runnable task, @Nullable Object key, int priority) {
+    // A job that already has an owner is wrapped, so that every owned job in a queue is its pool's.
+    if (config.needsEnvelope
+        || key != null
+        || priority != 0
+        || scheduling != null
+        || (task instanceof Job<?> job && job.engine != null)) {
+      submit(new RunnableJob(task), key, priority);
+    } else {
+      admission.admit(task, FOREVER);
+    }
+  }
+
+  public void submit(Job<?> job, @Nullable Object key, int priority) {
+    submit(job, key, priority, FOREVER);
+  }
+
+  void submit(Job<?> job, @Nullable Object key, int priority, long patience) {
+    boolean delayed = job instanceof TimerJob;
+    try {
+      Envelope.prepare(this, job, key, priority);
+      if (!delayed) {
+        Envelope.beginWait(this, job);
+      }
+      admission.admit(job, patience);
+    } catch (RuntimeException | Error refused) {
+      job.engine = null; // It was never accepted, so cancelling it is no drop.
+      throw refused;
+    }
+    if (!delayed) {
+      Envelope.queued(job);
+    }
+  }
+
+  public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(
+      Callable<T> task, @Nullable Object key, int priority) {
+    CompletableJob<T> job = new CompletableJob<>(this, task);
+    submit(job, key, priority);
+    return job.future;
+  }
+
+  public <T> List<Future<T>> invokeAll(List<? extends Job<T>> jobs, long patience)
+      throws InterruptedException {
+    new Batch(this, patience).invokeAll(jobs);
+    return new ArrayList<>(jobs);
+  }
+
+  public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long patience)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    return new Batch(this, patience).invokeAny(tasks);
+  }
+
+  public ScheduledFuture<?> schedule(Runnable task, long delay) {
+    return schedule(new RunnableCall<@Nullable Void>(task, null), delay);
+  }
+
+  public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay) {
+    return submitTimer(new TimerJob<>(task, delay), delay);
+  }
+
+  public ScheduledFuture<?> schedulePeriodic(
+      Runnable task, long delay, long period, boolean fixedRate) {
+    return submitTimer(
+        new PeriodicJob(requireNonNull(scheduling), task, delay, period, fixedRate), delay);
+  }
+
+  private <V extends @Nullable Object> TimerJob<V> submitTimer(TimerJob<V> job, long delay) {
+    submit(job, null, 0);
+    if (delay <= 0) {
+      requireNonNull(scheduling).hurry();
+    }
+    return job;
+  }
+
+  public void cancelTimers() {
+    requireNonNull(scheduling).cancelTimers();
+  }
+
+  /** Called by the thread that has claimed a job, before the job's task runs. */
+  void started(Job<?> job, @Nullable Worker worker) {
+    if (worker == null) {
+      if (queue.remove(job)) {
+        placeFreed(); // Somebody ran the future by hand while it was queued.
+      }
+    } else if (Job.member(job) != null) {
+      worker.keyedJob = job;
+    }
+    if (scheduling != null) {
+      scheduling.started(job);
+    }
+  }
+
+  /** Called by the same thread once the task has really returned. */
+  void finished(Job<?> job, @Nullable Worker worker) {
+    if (Job.member(job) != null) {
+      if (worker != null) {
+        worker.keyedJob = null;
+      }
+      lanes.leave(job);
+      placeFreed();
+    }
+    job.afterRun();
+  }
+
+  /** Takes a job that will never run out of the timer and the queue. */
+  void withdraw(Job<?> job) {
+    queue.remove(job);
+    if (scheduling != null) {
+      scheduling.withdraw(job);
+    }
+  }
+
+  /** Called after a task or thread has left, other than by a worker's poll. */
+  void placeFreed() {
+    blocked.signal();
+    lifecycle.tryTerminate();
+  }
+
+  void tellListeners(Consumer<PoolListener> event) {
+    for (PoolListener listener : config.hooks.listeners()) {
+      failures.guard(() -> event.accept(listener));
+    }
+  }
+
+  /** Whether the pool has stopped accepting, which the queue knows just before the state does. */
+  boolean isClosed() {
+    return queue.isClosed();
+  }
+
+  /** Returns how many tasks count against the capacity. */
+  int waitingCount() {
+    return scheduling == null ? queue.size() : scheduling.placesTaken();
+  }
+
+  boolean isDrained() {
+    return waitingCount() == 0;
+  }
+
+  /** The queue is read on both sides, since a task is in neither place as a worker wakes for it. */
+  boolean isIdle() {
+    return queue.size() == 0
+        && idle.count() >= runState.workers()
+        && nested.spares() == 0
+        && workers.active() == 0
+        && queue.size() == 0;
+  }
+
+  public boolean awaitIdle(long patience) throws InterruptedException {
+    long deadline = Clock.in(patience);
+    for (long nap = 100_000; !isIdle(); nap = Math.min(2 * nap, LONGEST_IDLE_POLL)) {
+      long left = deadline - Clock.now();
+      if (left <= 0) {
+        return false;
+      }
+      TimeUnit.NANOSECONDS.sleep(Math.min(nap, left));
+    }
+    return true;
+  }
+
+  public PoolStats stats() {
+    int capacity = config.settings.queueCapacity();
+    int timers = scheduling == null ? 0 : scheduling.timerCount();
+    int queued = queue.size() + timers;
+    int taken = scheduling == null ? queued : scheduling.placesTaken();
+    return new PoolStats(
+        runState.workers(),
+        workers.active(),
+        workers.largest(),
+        queued,
+        capacity == TaskQueue.UNBOUNDED ? Integer.MAX_VALUE : Math.max(0, capacity - taken),
+        timers,
+        workers.completed(),
+        failures.total(),
+        admission.rejectedCount(),
+        nested.rescuedCount(),
+        drops.totals(),
+        watch.isStalled());
+  }
+
+  public List<RunningTask> runningTasks() {
+    return watch.runningTasks();
+  }
+
+  public void reportFailure(Throwable failure) {
+    failures.count();
+    failures.report(failure);
+  }
+
+  public void shutdown() {
+    lifecycle.shutdown();
+  }
+
+  public List<Runnable> shutdownNow(Function<Callable<?>, Runnable> asRunnable) {
+    return lifecycle.shutdownNow(asRunnable);
+  }
+
+  public boolean awaitTermination(long patience) throws InterruptedException {
+    return lifecycle.awaitTermination(patience);
+  }
+
+  /** Whether termination waits for this thread, so that it must not wait for termination. */
+  public boolean ownsCurrentThread() {
+    return Worker.current(this) != null || lifecycle.isHeldByCurrentThread();
+  }
+
+  public boolean hasUserQueue() {
+    return queue instanceof UserQueue;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public PoolSettings settings() {
+    return config.settings;
+  }
+
+  public PoolState state() {
+    return runState.state();
+  }
+}

@@ -1,0 +1,387 @@
+package dev.pool.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pool.DropReason;
+import dev.pool.internal.queue.Entry;
+import dev.pool.internal.timer.Clock;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RunnableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state machine of a future, knowing nothing of pools. One CAS out of NEW decides it.
+ *
+ * <pre>
+ * NEW → COMPLETING → NORMAL
+ * NEW → COMPLETING → EXCEPTIONAL
+ * NEW → CANCELLED
+ * NEW → INTERRUPTING → INTERRUPTED
+ * </pre>
+ *
+ * <p>The same word says whether the computation has started. So whoever ends a future knows for
+ * certain whether its task will never run, and a task cannot be both dropped and run.
+ */
+@SuppressWarnings("EnumOrdinal") // A drop's reason travels in the state word.
+public abstract class FutureState<V extends @Nullable Object> extends Entry
+    implements RunnableFuture<V> {
+  private static final int NEW = 0;
+  private static final int COMPLETING = 1;
+  private static final int NORMAL = 2;
+  private static final int EXCEPTIONAL = 3;
+  private static final int CANCELLED = 4;
+  private static final int INTERRUPTING = 5;
+  private static final int INTERRUPTED = 6;
+  private static final int PHASE = 7;
+  private static final int STARTED = 8;
+
+  /** Somebody has undertaken to look at the outcome. */
+  private static final int WATCHED = 16;
+
+  private static final int REASON_SHIFT = 5;
+
+  private static final AtomicIntegerFieldUpdater<FutureState<?>> STATE =
+      AtomicIntegerFieldUpdater.newUpdater(type(), "state");
+  private static final AtomicReferenceFieldUpdater<FutureState<?>, @Nullable Thread> RUNNER =
+      AtomicReferenceFieldUpdater.newUpdater(type(), Thread.class, "runner");
+  private static final AtomicReferenceFieldUpdater<FutureState<?>, @Nullable Waiters> WAITERS =
+      AtomicReferenceFieldUpdater.newUpdater(type(), Waiters.class, "waiters");
+
+  /** A failure, and what to call when somebody reads it. */
+  private record Failure(Throwable cause, Runnable onRead) {}
+
+  private volatile int state;
+  private volatile @Nullable Thread runner;
+  private volatile @Nullable Waiters waiters;
+
+  /** Published by the write of the final state. */
+  private @Nullable Object outcome;
+
+  /** Let go when the future ends. */
+  @Nullable Callable<V> callable;
+
+  FutureState(Callable<V> callable) {
+    this.callable = requireNonNull(callable, "task");
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Class<FutureState<?>> type() {
+    return (Class<FutureState<?>>) (Class<?>) FutureState.class;
+  }
+
+  protected void done() {}
+
+  /** Called, before any waiter wakes, by whoever ends a future whose task had not started. */
+  abstract void neverRuns(DropReason reason);
+
+  /** Called as an unwatched future fails. Returns what to call if the failure is read. */
+  abstract Runnable failsUnread(Throwable failure);
+
+  abstract String cancelMessage(DropReason reason);
+
+  /** Waits, by way of {@link #park}, until the future has ended or the time is up. */
+  abstract void await(long patience) throws InterruptedException;
+
+  @Override
+  public void run() {
+    runOnce(true);
+  }
+
+  protected boolean runAndReset() {
+    return runOnce(false) && !isDone();
+  }
+
+  private boolean runOnce(boolean keepResult) {
+    Callable<V> body = begin();
+    if (body == null) {
+      return false;
+    }
+    try {
+      V result;
+      try {
+        result = body.call();
+      } catch (Throwable failure) {
+        setException(failure);
+        return false;
+      }
+      if (keepResult) {
+        set(result);
+      }
+      return true;
+    } finally {
+      reset();
+      end();
+    }
+  }
+
+  /** Claims the computation for this thread, or returns null. Pair it with {@link #end}. */
+  final @Nullable Callable<V> begin() {
+    Callable<V> body = callable;
+    if (!RUNNER.compareAndSet(this, null, Thread.currentThread())) {
+      return null;
+    }
+    if (changeWhileNew(STARTED, 0, 0) < 0) {
+      end();
+      return null;
+    }
+    return body;
+  }
+
+  /** Makes the computation count as not started again; false if the future has ended. */
+  final boolean reset() {
+    return changeWhileNew(0, STARTED, 0) >= 0;
+  }
+
+  final void end() {
+    runner = null;
+    // Stay until a cancel's interrupt has landed. Otherwise:
+    //   canceller: reads the runner
+    //   runner:    returns, clears its interrupt and starts the next task
+    //   canceller: interrupts that task
+    while ((state & PHASE) == INTERRUPTING) {
+      Thread.yield();
+    }
+  }
+
+  /** Returns the state before the change, or -1 if the future has ended or has a forbidden bit. */
+  private int changeWhileNew(int set, int clear, int forbidden) {
+    while (true) {
+      int seen = state;
+      if ((seen & (PHASE | forbidden)) != NEW) {
+        return -1;
+      }
+      if (STATE.compareAndSet(this, seen, (seen | set) & ~clear)) {
+        return seen;
+      }
+    }
+  }
+
+  /** Says that a failure of this future will not go unread. */
+  final void markWatched() {
+    changeWhileNew(WATCHED, 0, 0);
+  }
+
+  protected void set(V result) {
+    int before = changeWhileNew(COMPLETING, 0, 0);
+    if (before >= 0) {
+      outcome = result;
+      state = before | NORMAL;
+      announce();
+    }
+  }
+
+  protected void setException(Throwable failure) {
+    fail(failure);
+  }
+
+  /** Returns whether this call ended the future. */
+  final boolean fail(Throwable failure) {
+    return failFrom(changeWhileNew(COMPLETING, 0, 0), failure, null);
+  }
+
+  /** Fails the future if its task has not started. */
+  final boolean failIfWaiting(Throwable failure, DropReason reason) {
+    return failFrom(changeWhileNew(COMPLETING, 0, STARTED), failure, reason);
+  }
+
+  private boolean failFrom(int before, Throwable failure, @Nullable DropReason reason) {
+    if (before < 0) {
+      return false;
+    }
+    Runnable onRead = UnreadFailures.NOTHING;
+    try {
+      if (reason != null) {
+        neverRuns(reason);
+      } else if ((before & WATCHED) == 0) {
+        onRead = failsUnread(failure);
+      }
+    } finally {
+      outcome = new Failure(failure, onRead);
+      state = before | EXCEPTIONAL;
+      announce();
+    }
+    return true;
+  }
+
+  @Override
+  public boolean cancel(boolean mayInterruptIfRunning) {
+    return cancel(mayInterruptIfRunning ? INTERRUPTING : CANCELLED, DropReason.CANCELLED, 0);
+  }
+
+  /** Cancels, without an interrupt, for a reason of the pool's. */
+  final boolean cancel(DropReason reason) {
+    return cancel(CANCELLED, reason, 0);
+  }
+
+  final boolean cancelIfWaiting(DropReason reason) {
+    return cancel(CANCELLED, reason, STARTED);
+  }
+
+  private boolean cancel(int phase, DropReason reason, int forbidden) {
+    int why = reason.ordinal() << REASON_SHIFT;
+    int before = changeWhileNew(phase | why, 0, forbidden);
+    if (before < 0) {
+      return false;
+    }
+    boolean started = (before & STARTED) != 0;
+    try {
+      if (phase == INTERRUPTING) {
+        interruptRunner(started, before | why | INTERRUPTED);
+      }
+      if (!started) {
+        neverRuns(reason);
+      }
+    } finally {
+      announce();
+    }
+    return true;
+  }
+
+  private void interruptRunner(boolean started, int finalState) {
+    try {
+      Thread thread = runner;
+      if (started && thread != null) {
+        thread.interrupt();
+      }
+    } finally {
+      state = finalState;
+    }
+  }
+
+  private void announce() {
+    callable = null;
+    Waiters parked = waiters;
+    // A waiter that is released here will read the outcome, even if the pool terminates first.
+    if (parked != null && parked.releaseAll() && outcome instanceof Failure failure) {
+      failure.onRead().run();
+    }
+    done();
+  }
+
+  @Override
+  public boolean isCancelled() {
+    return (state & PHASE) >= CANCELLED;
+  }
+
+  @Override
+  public boolean isDone() {
+    return (state & PHASE) != NEW;
+  }
+
+  final boolean isWaiting() {
+    return (state & (PHASE | STARTED)) == NEW;
+  }
+
+  final boolean isRunBy(@Nullable Thread thread) {
+    return runner == thread;
+  }
+
+  final boolean hasOutcome() {
+    return (state & PHASE) > COMPLETING;
+  }
+
+  final boolean wasInterrupted() {
+    return (state & PHASE) >= INTERRUPTING;
+  }
+
+  /** For a cancelled future, why. */
+  final DropReason cancelReason() {
+    return DropReason.values()[state >>> REASON_SHIFT];
+  }
+
+  /** For a future that has an outcome, its failure if any. This does not count as reading it. */
+  final @Nullable Throwable failure() {
+    return outcome instanceof Failure failure ? failure.cause() : null;
+  }
+
+  /** For a future that ended normally, its result. */
+  @SuppressWarnings({"unchecked", "NullAway"})
+  final V result() {
+    return (V) outcome;
+  }
+
+  @Override
+  public V get() throws InterruptedException, ExecutionException {
+    if (!hasOutcome()) {
+      await(Engine.FOREVER);
+    }
+    return report();
+  }
+
+  @Override
+  public V get(long timeout, TimeUnit unit)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    long patience = Math.max(0, unit.toNanos(timeout));
+    if (!hasOutcome()) {
+      await(patience);
+      if (!hasOutcome()) {
+        throw new TimeoutException("No result within " + timeout + " " + unit + ".");
+      }
+    }
+    return report();
+  }
+
+  private V report() throws ExecutionException {
+    if (isCancelled()) {
+      throw new CancellationException(cancelMessage(cancelReason()));
+    }
+    if (outcome instanceof Failure failure) {
+      failure.onRead().run();
+      throw new ExecutionException(failure.cause());
+    }
+    return result();
+  }
+
+  /** Parks until the future has ended, the time is up or the nested wait is refused. */
+  final void park(long patience, NestedWaits.@Nullable Wait nested) throws InterruptedException {
+    if (waiters == null) {
+      WAITERS.compareAndSet(this, null, new Waiters());
+    }
+    Waiters parked = requireNonNull(waiters);
+    long deadline = patience == Engine.FOREVER ? Clock.NEVER : Clock.in(patience);
+    boolean interrupted = false;
+    Waiters.Waiter self = parked.join();
+    while (!hasOutcome() && !interrupted && (nested == null || !nested.isRefused())) {
+      if (Thread.interrupted()) {
+        interrupted = true;
+      } else if (deadline == Clock.NEVER) {
+        LockSupport.park(this);
+      } else if (deadline > Clock.now()) {
+        LockSupport.parkNanos(this, deadline - Clock.now());
+      } else {
+        break;
+      }
+    }
+    parked.leave(self);
+    // Once isDone has said true, get must deliver.
+    while (isDone() && !hasOutcome()) {
+      Thread.yield();
+    }
+    if (interrupted) {
+      if (!hasOutcome()) {
+        throw new InterruptedException();
+      }
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public String toString() {
+    int seen = state;
+    String status =
+        switch (seen & PHASE) {
+          case NEW, COMPLETING -> (seen & STARTED) == 0 ? "waiting" : "running";
+          case NORMAL -> "succeeded";
+          case EXCEPTIONAL -> "failed: " + failure();
+          default -> "cancelled";
+        };
+    return super.toString() + "[" + status + "]";
+  }
+}

@@ -1,0 +1,29 @@
+package dev.pool.internal.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** How workers wait for tasks and how they are woken. */
+interface IdleWorkers {
+  /**
+   * Waits for a task. Returns null when the worker should think again: it may have to leave, or its
+   * keep-alive is over, which {@link Worker#timedOut} then says.
+   */
+  @Nullable Runnable await(Worker worker);
+
+  /** Returns true if an idle worker is now sure to look at the queue. */
+  boolean wakeOne();
+
+  /** Makes every idle worker look at the settings and the state again. */
+  void wakeAll();
+
+  /** Makes sure that at least one idle worker does. Each worker that leaves calls this in turn. */
+  void wakeToLeave();
+
+  /** Gives a task straight to an idle worker, if there is one. */
+  boolean handOff(Runnable task);
+
+  /** Whether a refused offer may succeed once the free workers have moved on. */
+  boolean worthWaitingFor();
+
+  int count();
+}

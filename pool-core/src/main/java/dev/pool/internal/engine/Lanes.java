@@ -1,0 +1,171 @@
+package dev.pool.internal.engine;
+
+import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.queue.TaskQueue.Candidate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the tasks of each key in a line. Only a line's leader is in the queue or running; each
+ * follower holds a reserved place in the queue. When the leader leaves, the next joins the back of
+ * the queue, so a busy key cannot starve the others. An empty line is forgotten.
+ */
+final class Lanes {
+  /** One key's line; also the lock for its members' links. */
+  private static final class Lane {
+    @Nullable Member leader;
+    @Nullable Member last;
+    boolean forgotten;
+  }
+
+  /** A keyed job's place in its line. */
+  static final class Member {
+    private final Object key;
+    private final Job<?> job;
+    private volatile @Nullable Lane lane;
+    private @Nullable Member previous;
+    private @Nullable Member next;
+    private long ticket;
+
+    Member(Object key, Job<?> job) {
+      this.key = key;
+      this.job = job;
+    }
+  }
+
+  private final Engine engine;
+  private final Map<Object, Lane> lanes = new ConcurrentHashMap<>();
+
+  Lanes(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Makes one attempt to join the key's line; {@code lead} places the job if the line is empty. */
+  boolean join(Member member, int overdraft, BooleanSupplier lead) {
+    while (true) {
+      Lane lane = lanes.computeIfAbsent(member.key, key -> new Lane());
+      synchronized (lane) {
+        if (!lane.forgotten) {
+          return lane.last == null
+              ? joinAsLeader(lane, member, lead)
+              : joinAsFollower(lane, lane.last, member, overdraft);
+        }
+      }
+    }
+  }
+
+  private boolean joinAsLeader(Lane lane, Member member, BooleanSupplier lead) {
+    member.lane = lane;
+    lane.leader = member;
+    lane.last = member;
+    boolean placed = false;
+    try {
+      placed = lead.getAsBoolean();
+    } finally {
+      if (!placed) {
+        leave(member.job);
+      }
+    }
+    return placed;
+  }
+
+  private boolean joinAsFollower(Lane lane, Member last, Member member, int overdraft) {
+    member.ticket = engine.queue.reserve(overdraft);
+    if (member.ticket == TaskQueue.REFUSED) {
+      return false;
+    }
+    member.lane = lane;
+    member.previous = last;
+    last.next = member;
+    lane.last = member;
+    return true;
+  }
+
+  /** Takes a job out of its line, if it is in one. */
+  void leave(Job<?> job) {
+    Member member = Job.member(job);
+    Lane lane = member == null ? null : member.lane;
+    if (member != null && lane != null && unlink(lane, member)) {
+      engine.workers.signal();
+    }
+  }
+
+  /** Returns whether that queued a new leader. */
+  private boolean unlink(Lane lane, Member member) {
+    synchronized (lane) {
+      if (member.lane == null) {
+        return false;
+      }
+      Member previous = member.previous;
+      Member next = member.next;
+      member.lane = null;
+      member.previous = null;
+      member.next = null;
+      if (next == null) {
+        lane.last = previous;
+      } else {
+        next.previous = previous;
+      }
+      if (previous != null) {
+        previous.next = next;
+        engine.queue.release();
+        return false;
+      }
+      // A follower can be made leader, and queued, just after its drop has looked in the queue.
+      engine.queue.remove(member.job);
+      lane.leader = next;
+      if (next == null) {
+        lane.forgotten = true;
+        lanes.remove(member.key, lane);
+        return false;
+      }
+      engine.queue.append(next.job, true);
+      return true;
+    }
+  }
+
+  /** Returns the job at the front of this job's line, or the job itself if it is in none. */
+  Runnable leaderOf(Runnable task) {
+    Member member = Job.member(task);
+    Lane lane = member == null ? null : member.lane;
+    if (lane == null) {
+      return task;
+    }
+    synchronized (lane) {
+      return lane.leader == null ? task : lane.leader.job;
+    }
+  }
+
+  /** Returns the first follower of a running job, as a candidate for eviction. */
+  @Nullable Candidate firstFollower(Job<?> running) {
+    Member member = Job.member(running);
+    Lane lane = member == null ? null : member.lane;
+    if (member == null || lane == null) {
+      return null;
+    }
+    synchronized (lane) {
+      Member next = member.next;
+      return next == null ? null : new Candidate(next.job, Job.priority(next.job), next.ticket);
+    }
+  }
+
+  /** Takes every follower out of its line, and returns them in order of arrival. */
+  List<Job<?>> removeFollowers() {
+    List<Member> followers = new ArrayList<>();
+    for (Lane lane : lanes.values()) {
+      synchronized (lane) {
+        for (Member last = lane.last; last != null && last != lane.leader; last = lane.last) {
+          followers.add(last);
+          unlink(lane, last);
+        }
+      }
+    }
+    followers.sort(Comparator.comparingLong(member -> member.ticket));
+    return followers.stream().<Job<?>>map(member -> member.job).toList();
+  }
+}

@@ -1,0 +1,207 @@
+package dev.pool.internal.engine;
+
+import dev.pool.internal.timer.Clock;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The wake-up protocol for the pool's own queues. Waking a thread costs as much as hundreds of
+ * small tasks, so a caller wakes nobody while one of two workers covers the queue:
+ *
+ * <ul>
+ *   <li>the <b>spinner</b>, which has just run out of tasks and polls for a moment;
+ *   <li>the <b>lookout</b>, which has been woken and not yet taken a task. If the running workers
+ *       keep up without it, it naps and looks again instead of joining them.
+ * </ul>
+ *
+ * <p>Either gives up its role first and looks at the queue second, and whoever takes a task after
+ * waiting wakes the next lookout if more are queued. The other idle workers park on a stack. The
+ * top one is woken first, so that those at the bottom stay idle and retire.
+ */
+final class ParkedWorkers implements IdleWorkers {
+  private final Engine engine;
+  private final AtomicBoolean spinner = new AtomicBoolean();
+
+  // Written under this object's lock.
+  private volatile @Nullable Worker lookout;
+  private volatile int count;
+  private @Nullable Worker top;
+
+  ParkedWorkers(Engine engine) {
+    this.engine = engine;
+  }
+
+  @Override
+  public boolean wakeOne() {
+    return lookout != null || spinner.get() || (count > 0 && appointLookout());
+  }
+
+  private boolean appointLookout() {
+    Worker chosen;
+    synchronized (this) {
+      chosen = top;
+      if (lookout != null || chosen == null) {
+        return lookout != null;
+      }
+      chosen.lookedAt = Clock.now();
+      chosen.progressSeen = engine.queue.progress();
+      lookout = chosen;
+    }
+    LockSupport.unpark(chosen.thread);
+    return true;
+  }
+
+  @Override
+  public boolean handOff(Runnable task) {
+    if (count == 0) {
+      return false;
+    }
+    Worker chosen;
+    synchronized (this) {
+      chosen = top;
+      if (chosen == null) {
+        return false;
+      }
+      chosen.lookedAt = Clock.now();
+      chosen.handed = task;
+      unlink(chosen);
+    }
+    LockSupport.unpark(chosen.thread);
+    return true;
+  }
+
+  @Override
+  public @Nullable Runnable await(Worker worker) {
+    boolean handsOff = engine.config.handsOff(engine.runState.workers());
+    boolean spins = worker.spins && engine.spinning.isAllowed();
+    Runnable task = spins && !handsOff ? spinOnQueue() : null;
+    if (task == null) {
+      task = engine.queue.poll();
+    }
+    if (task != null) {
+      return task;
+    }
+    long since = Clock.now();
+    push(worker);
+    engine.blocked.signal();
+    if (spins && handsOff) {
+      spinOnStack(worker);
+    }
+    sleep(worker, since);
+    synchronized (this) {
+      if (worker.idle) {
+        unlink(worker);
+      }
+      worker.spins = Spinning.wouldHavePaid(worker.lookedAt - since, spins && !handsOff);
+    }
+    task = worker.handed;
+    return task != null || engine.runState.isStopped() ? task : engine.queue.poll();
+  }
+
+  private @Nullable Runnable spinOnQueue() {
+    if (spinner.get() || !spinner.compareAndSet(false, true)) {
+      return null;
+    }
+    try {
+      return engine.spinning.pollBriefly(engine.queue);
+    } finally {
+      spinner.set(false);
+    }
+  }
+
+  /** Where callers hand tasks over, the worker waits on the stack, so that they can find it. */
+  private void spinOnStack(Worker worker) {
+    engine.spinning.spinBriefly(
+        () -> worker.handed != null || worker.above != null || lookout == worker);
+  }
+
+  private void sleep(Worker worker, long since) {
+    while (worker.handed == null) {
+      if (lookout == worker) {
+        if (Lookout.othersKeepUp(engine, worker, count)) {
+          Thread.interrupted();
+          LockSupport.parkNanos(this, Lookout.NAP_NANOS);
+          continue;
+        }
+        resign(worker);
+      }
+      // Look once more, now that callers can see this worker is idle and covers nothing. Otherwise:
+      //   worker: finds the queue empty
+      //   caller: adds a task, sees no idle worker or a spinner, wakes nobody
+      //   worker: parks, and the task waits for ever
+      if (engine.queue.hasTask() || engine.dispatch.mustLeave(engine.runState.word())) {
+        return;
+      }
+      long deadline = Clock.after(since, engine.dispatch.keepAlive());
+      Thread.interrupted();
+      if (deadline == Clock.NEVER) {
+        LockSupport.park(this);
+      } else if (deadline > Clock.now()) {
+        LockSupport.parkNanos(this, deadline - Clock.now());
+      } else {
+        worker.timedOut = true;
+        return;
+      }
+    }
+  }
+
+  private synchronized void push(Worker worker) {
+    worker.below = top;
+    if (top != null) {
+      top.above = worker;
+    }
+    top = worker;
+    worker.lookedAt = Clock.NEVER;
+    worker.idle = true;
+    count++;
+    // A napping lookout relies on running workers, and this may have been the last of them.
+    lookout = null;
+  }
+
+  private synchronized void resign(Worker worker) {
+    if (lookout == worker) {
+      lookout = null;
+    }
+  }
+
+  private synchronized void unlink(Worker worker) {
+    if (worker.above == null) {
+      top = worker.below;
+    } else {
+      worker.above.below = worker.below;
+    }
+    if (worker.below != null) {
+      worker.below.above = worker.above;
+    }
+    worker.above = null;
+    worker.below = null;
+    worker.idle = false;
+    count--;
+    resign(worker);
+  }
+
+  @Override
+  public synchronized void wakeAll() {
+    for (Worker worker = top; worker != null; worker = worker.below) {
+      LockSupport.unpark(worker.thread);
+    }
+  }
+
+  @Override
+  public synchronized void wakeToLeave() {
+    if (top != null) {
+      LockSupport.unpark(top.thread);
+    }
+  }
+
+  @Override
+  public boolean worthWaitingFor() {
+    return true;
+  }
+
+  @Override
+  public int count() {
+    return count;
+  }
+}

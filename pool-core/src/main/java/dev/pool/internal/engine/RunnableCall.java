@@ -1,0 +1,20 @@
+package dev.pool.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** A runnable seen as a callable, from which the runnable can be had back. */
+record RunnableCall<V extends @Nullable Object>(Runnable runnable, V result)
+    implements Callable<V> {
+  RunnableCall {
+    requireNonNull(runnable, "task");
+  }
+
+  @Override
+  public V call() {
+    runnable.run();
+    return result;
+  }
+}

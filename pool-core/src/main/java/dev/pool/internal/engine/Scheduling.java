@@ -1,0 +1,169 @@
+package dev.pool.internal.engine;
+
+import dev.pool.DropReason;
+import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.timer.Clock;
+import dev.pool.internal.timer.Timer;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+
+/**
+ * What makes a pool a scheduler. Its queue has no limit of its own: each task holds one place here,
+ * from admission until it starts, or for a periodic task until it ends for good.
+ */
+final class Scheduling {
+  private final Engine engine;
+  private final Timer<TimerJob<?>> timer;
+  private final AtomicInteger places = new AtomicInteger();
+  private final Set<PeriodicJob> periodic = ConcurrentHashMap.newKeySet();
+
+  Scheduling(Engine engine, ThreadFactory timerThreads) {
+    this.engine = engine;
+    this.timer = new Timer<>(timerThreads, this::queueDue);
+  }
+
+  /** One attempt at admission; {@code placeNow} places a task that has no delay. */
+  boolean admit(Job<?> job, BooleanSupplier placeNow) {
+    if (!takePlace()) {
+      return false;
+    }
+    boolean admitted = false;
+    try {
+      // The state is read after taking the place, and a shutdown reads the places after setting the
+      // state. So either this task is refused, or the pool stays up for it.
+      admitted =
+          engine.runState.isRunning()
+              && (job instanceof TimerJob<?> timed ? admitTimer(timed) : placeNow.getAsBoolean());
+      return admitted;
+    } finally {
+      if (!admitted) {
+        forget(job);
+        engine.lifecycle.tryTerminate();
+      }
+    }
+  }
+
+  private boolean takePlace() {
+    int capacity = engine.config.settings.queueCapacity();
+    while (true) {
+      int taken = places.get();
+      if (capacity != TaskQueue.UNBOUNDED && taken >= capacity) {
+        return false;
+      }
+      if (places.compareAndSet(taken, taken + 1)) {
+        return true;
+      }
+    }
+  }
+
+  private boolean admitTimer(TimerJob<?> job) {
+    int wanted = Math.max(engine.config.core, 1);
+    if (engine.runState.workers() < wanted
+        && !engine.workers.start(null, wanted)
+        && engine.runState.workers() == 0) {
+      return false;
+    }
+    if (!(job instanceof PeriodicJob repeating)) {
+      return timer.add(job);
+    }
+    periodic.add(repeating);
+    // Join the set first and look second, or a shutdown could miss this task.
+    if (engine.runState.isRunning() && arm(job)) {
+      return true;
+    }
+    // If the shutdown saw it, the task counts as accepted and stopped.
+    return !periodic.remove(repeating);
+  }
+
+  /** Puts a job that others can reach into the timer; false if the timer is closed. */
+  boolean arm(TimerJob<?> job) {
+    boolean added = timer.add(job);
+    if (added && job.isDone()) {
+      timer.remove(job); // A cancel looked for it just before it was there.
+    }
+    return added;
+  }
+
+  /** Queues what is due now, without waiting for the timer thread to wake. */
+  void hurry() {
+    timer.handOverDue();
+  }
+
+  private void queueDue(List<TimerJob<?>> due) {
+    for (TimerJob<?> job : due) {
+      Envelope.beginWait(engine, job);
+      if (!engine.queue.offer(job, 0)) {
+        engine.queue.append(job, false);
+      }
+      if (job.isDone()) {
+        engine.queue.remove(job); // Cancelled on its way from the timer to the queue.
+      } else {
+        Envelope.queued(job);
+      }
+    }
+    engine.workers.signalFromTimer();
+    engine.nested.lookAgainSoon();
+    engine.watch.wake();
+  }
+
+  void started(Job<?> job) {
+    if (!(job instanceof PeriodicJob)) {
+      releasePlace(job);
+    }
+  }
+
+  /** Takes a job that will never run out of the timer. */
+  void withdraw(Job<?> job) {
+    if (job instanceof TimerJob<?> timed) {
+      timer.remove(timed);
+    }
+    forget(job);
+  }
+
+  void releasePlace(Job<?> job) {
+    forget(job);
+    engine.placeFreed();
+  }
+
+  private void forget(Job<?> job) {
+    if (job instanceof PeriodicJob) {
+      periodic.remove(job);
+    }
+    places.decrementAndGet();
+  }
+
+  void stopPeriodic(DropReason reason) {
+    for (PeriodicJob job : periodic) {
+      if (periodic.remove(job)) {
+        job.cancel(reason);
+      }
+    }
+  }
+
+  void cancelTimers() {
+    stopPeriodic(DropReason.CANCELLED);
+    long now = Clock.now();
+    for (TimerJob<?> job : timer.snapshot()) {
+      if (job.dueAt() > now) {
+        job.cancelIfWaiting(DropReason.CANCELLED);
+      }
+    }
+  }
+
+  /** Ends the timer, and returns what it held in due order. */
+  List<TimerJob<?>> close() {
+    return timer.close();
+  }
+
+  int placesTaken() {
+    return places.get();
+  }
+
+  int timerCount() {
+    return timer.size();
+  }
+}

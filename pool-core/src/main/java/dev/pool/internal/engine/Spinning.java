@@ -1,0 +1,103 @@
+package dev.pool.internal.engine;
+
+import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.timer.Clock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Short busy waits, which spare a park and an unpark. They are made only while recent waits were
+ * short enough for that to pay. The counters race on purpose: they only steer a guess.
+ */
+final class Spinning {
+  static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
+
+  private static final long WORKER_NANOS = 15_000;
+
+  /** Long enough to see a parked worker wake up and answer. */
+  private static final long CALLER_NANOS = 50_000;
+
+  private static final long QUICK_NANOS = 20_000;
+  private static final int SPINS_PER_LOOK = 4;
+  private static final int SLOW_WAITS_FORGIVEN = 3;
+  private static final int MOST_SKIPS = 256;
+
+  private final boolean allowed;
+  private int slowWaits;
+  private int skips;
+  private int nextSkips = 1;
+
+  Spinning(boolean virtualWorkers) {
+    allowed = PROCESSORS > 1 && !virtualWorkers;
+  }
+
+  boolean isAllowed() {
+    return allowed && !Threads.isVirtual(Thread.currentThread());
+  }
+
+  /** Whether a worker should spin next time, given how long after it parked a task came. */
+  static boolean wouldHavePaid(long gap, boolean hadSpun) {
+    return gap < (hadSpun ? WORKER_NANOS / 4 : WORKER_NANOS);
+  }
+
+  @Nullable Runnable pollBriefly(TaskQueue queue) {
+    long deadline = Clock.in(WORKER_NANOS);
+    do {
+      pause();
+      Runnable task = queue.poll();
+      if (task != null) {
+        return task;
+      }
+    } while (Clock.now() < deadline);
+    return null;
+  }
+
+  void spinBriefly(BooleanSupplier over) {
+    long deadline = Clock.in(WORKER_NANOS);
+    while (!over.getAsBoolean() && Clock.now() < deadline) {
+      pause();
+    }
+  }
+
+  /** Spins for a future, if that is likely to pay, and returns whether it ended meanwhile. */
+  <F> boolean awaitBriefly(F future, Predicate<? super F> ended, long patience) {
+    if (patience == 0 || !isAllowed() || Thread.currentThread().isInterrupted()) {
+      return false;
+    }
+    if (skips > 0) {
+      skips--;
+      return false;
+    }
+    long limit = patience == Engine.FOREVER ? CALLER_NANOS : Math.min(patience, CALLER_NANOS);
+    long start = Clock.now();
+    long waited = 0;
+    boolean over = false;
+    while (!over && waited < limit) {
+      pause();
+      over = ended.test(future);
+      waited = Clock.now() - start;
+    }
+    learn(over && waited < QUICK_NANOS);
+    return over;
+  }
+
+  private void learn(boolean quick) {
+    if (quick) {
+      if (slowWaits != 0) {
+        slowWaits = 0;
+        nextSkips = 1;
+      }
+    } else if (++slowWaits >= SLOW_WAITS_FORGIVEN) {
+      slowWaits = 1;
+      skips = nextSkips;
+      nextSkips = Math.min(2 * nextSkips, MOST_SKIPS);
+    }
+  }
+
+  private static void pause() {
+    for (int spin = 0; spin < SPINS_PER_LOOK; spin++) {
+      Thread.onSpinWait();
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package dev.pool.internal.engine;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/** A pool's {@code CompletableFuture}, or one derived from it: waits on it spin and are seen. */
+class Stage<T extends @Nullable Object> extends TracedFuture<T> {
+  private static final AtomicIntegerFieldUpdater<Stage<?>> GETTERS =
+      AtomicIntegerFieldUpdater.newUpdater(type(), "getters");
+
+  /**
+   * Threads blocked in get or join. Each looks at the outcome once more after it stops counting.
+   */
+  private volatile int getters;
+
+  Stage(Engine engine) {
+    super(engine);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Class<Stage<?>> type() {
+    return (Class<Stage<?>>) (Class<?>) Stage.class;
+  }
+
+  /** Called when somebody has the outcome, or is sure to get it. */
+  void markRead() {}
+
+  final boolean hasGetters() {
+    return getters > 0;
+  }
+
+  /** Whether a future made elsewhere, such as by {@code allOf}, will take the outcome. */
+  final boolean hasForeignDependents() {
+    return getNumberOfDependents() > getters;
+  }
+
+  @Override
+  public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
+    return derive(new Stage<U>(engine));
+  }
+
+  @Override
+  public T get() throws InterruptedException, ExecutionException {
+    if (!isDone()) {
+      await(Engine.FOREVER, true);
+    }
+    markRead();
+    return super.get();
+  }
+
+  @Override
+  public T get(long timeout, TimeUnit unit)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    long patience = Math.max(0, unit.toNanos(timeout));
+    if (!isDone()) {
+      await(patience, true);
+      if (!isDone()) {
+        throw new TimeoutException("No result within " + timeout + " " + unit + ".");
+      }
+    }
+    return get();
+  }
+
+  @Override
+  public T join() {
+    if (!isDone()) {
+      try {
+        await(Engine.FOREVER, false);
+      } catch (InterruptedException impossible) {
+        throw new AssertionError(impossible);
+      }
+    }
+    markRead();
+    return super.join();
+  }
+
+  @Override
+  public T getNow(T valueIfAbsent) {
+    return isDone() ? join() : valueIfAbsent;
+  }
+
+  /** Overrides the method of Java 19 and later, which would otherwise read the failure unseen. */
+  @SuppressWarnings("MissingOverride")
+  public Throwable exceptionNow() {
+    if (isCompletedExceptionally() && !isCancelled()) {
+      try {
+        join();
+      } catch (CompletionException e) {
+        return e.getCause() == null ? e : e.getCause();
+      }
+    }
+    throw new IllegalStateException("The task has not failed.");
+  }
+
+  private void await(long patience, boolean interruptible) throws InterruptedException {
+    if (engine.spinning.awaitBriefly(this, CompletableFuture::isDone, patience)) {
+      return;
+    }
+    InterruptedException interrupt = null;
+    GETTERS.incrementAndGet(this);
+    try (NestedWaits.Wait nested = engine.nested.begin(this, this::nameNeeds, patience)) {
+      if (nested == null) {
+        block(patience, interruptible);
+      } else {
+        blockUnlessRefused(nested, interruptible);
+      }
+    } catch (InterruptedException e) {
+      interrupt = e;
+    } catch (ExecutionException
+        | CompletionException
+        | CancellationException
+        | TimeoutException e) {
+      // The caller asks again for the outcome.
+    } finally {
+      GETTERS.decrementAndGet(this);
+    }
+    if (interrupt != null) {
+      if (!isDone()) {
+        throw interrupt;
+      }
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void block(long patience, boolean interruptible)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    if (patience != Engine.FOREVER) {
+      super.get(patience, NANOSECONDS);
+    } else if (interruptible) {
+      super.get();
+    } else {
+      super.join();
+    }
+  }
+
+  private void blockUnlessRefused(NestedWaits.Wait nested, boolean interruptible)
+      throws InterruptedException, ExecutionException {
+    CompletableFuture<Object> either = CompletableFuture.anyOf(this, nested.refused);
+    if (interruptible) {
+      either.get();
+    } else {
+      either.join();
+    }
+    if (!isDone()) {
+      throw nested.refusal();
+    }
+  }
+}

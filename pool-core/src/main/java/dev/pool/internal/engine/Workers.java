@@ -1,0 +1,214 @@
+package dev.pool.internal.engine;
+
+import static dev.pool.internal.engine.RunState.isRunning;
+import static dev.pool.internal.engine.RunState.isStopped;
+import static dev.pool.internal.engine.RunState.workers;
+
+import java.util.Collection;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The pool's threads: starts them, rolls back when that fails, and keeps their totals. */
+final class Workers {
+  private final Engine engine;
+  private final ThreadFactory factory;
+  private final Set<Worker> all = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger largest = new AtomicInteger();
+
+  /** Why the latest attempt to start a thread failed, or null if it did not. */
+  private volatile @Nullable Throwable startFailure;
+
+  /** Guarded by this, so that a worker's count is never in both places or in neither. */
+  private long completedByEnded;
+
+  Workers(Engine engine, ThreadFactory factory) {
+    this.engine = engine;
+    this.factory = factory;
+  }
+
+  /** Sees to it that a thread will look at the queue. Returns false if the pool has none. */
+  boolean signal() {
+    return engine.idle.wakeOne() || !isBelowWillingSize() || startForQueue();
+  }
+
+  /** The same for the timer thread, which must not call the user's thread factory. */
+  void signalFromTimer() {
+    if (!engine.idle.wakeOne() && isBelowWillingSize()) {
+      engine.notifier.post(this::signal);
+    }
+  }
+
+  private boolean isBelowWillingSize() {
+    return engine.runState.workers() < engine.config.willingSize;
+  }
+
+  private boolean startForQueue() {
+    return !engine.queue.hasTask()
+        || start(null, engine.config.willingSize)
+        || engine.runState.workers() > 0;
+  }
+
+  /** Starts a worker, which runs {@code first} first, unless there are {@code limit} already. */
+  boolean start(@Nullable Runnable first, int limit) {
+    if (!reserve(limit, first != null)) {
+      return false;
+    }
+    int size = engine.runState.workers();
+    if (!launch(new Worker(engine, first, false))) {
+      return false;
+    }
+    largest.accumulateAndGet(size, Math::max);
+    if (size > engine.config.core) {
+      engine.idle.wakeAll(); // Those that went to sleep without a time limit now need one.
+    }
+    return true;
+  }
+
+  /** Adds one to the worker count, if the state and the limit allow. */
+  boolean reserve(int limit, boolean forNewTask) {
+    while (true) {
+      long word = engine.runState.word();
+      if (workers(word) >= limit || isStopped(word)) {
+        return false;
+      }
+      if (!isRunning(word) && (forNewTask || engine.isDrained())) {
+        return false;
+      }
+      // A pool of one thread keeps its order: while its only worker was retiring, a task may have
+      // been queued that the newcomer must not overtake.
+      if (forNewTask && workers(word) == 0 && !engine.hasUserQueue() && engine.queue.hasTask()) {
+        return false;
+      }
+      if (engine.runState.changeWorkers(word, 1)) {
+        return true;
+      }
+    }
+  }
+
+  /** Runs one task on a thread beyond the pool's size. The caller has taken a hold for it. */
+  boolean startSpare(Runnable task) {
+    return launch(new Worker(engine, task, true));
+  }
+
+  private boolean launch(Worker worker) {
+    try {
+      Thread thread = factory.newThread(worker);
+      if (thread != null) {
+        worker.thread = thread;
+        all.add(worker);
+        thread.start();
+        startFailure = null;
+        return true;
+      }
+      IllegalStateException failure =
+          new IllegalStateException("The thread factory returned null.");
+      startFailure = failure;
+      engine.log.noThread(failure);
+    } catch (Throwable failure) {
+      startFailure = failure;
+      engine.failures.report(failure);
+    }
+    all.remove(worker);
+    if (!worker.spare) {
+      engine.runState.removeWorker();
+      // Another caller may have queued a task, counting on this worker. The watch tries again.
+      engine.watch.wake();
+      engine.lifecycle.tryTerminate();
+    }
+    return false;
+  }
+
+  /** Called on a new worker's own thread. */
+  void began() {
+    largest.accumulateAndGet(engine.runState.workers(), Math::max);
+    engine.watch.wake();
+  }
+
+  /**
+   * Called on a worker's own thread; {@code counted} says whether it still has its count or hold.
+   */
+  void ended(Worker worker, boolean counted) {
+    synchronized (this) {
+      completedByEnded += worker.completed();
+      all.remove(worker);
+    }
+    if (worker.spare) {
+      engine.nested.spareEnded();
+      engine.runState.releaseHold();
+    } else if (counted) {
+      engine.runState.removeWorker();
+    }
+    if (engine.queue.hasTask()) {
+      signal(); // This worker may have been the one woken for it.
+    }
+    engine.nested.lookAgain();
+    engine.placeFreed();
+  }
+
+  /**
+   * Whether a worker other than this thread is about to take a task or go idle, so that a refusal
+   * now could be false. Looks at no more than {@code most} workers.
+   */
+  boolean anyAboutToMakeRoom(int most) {
+    int left = most;
+    for (Worker worker : all) {
+      if (isAboutToMakeRoom(worker)) {
+        return true;
+      }
+      if (--left == 0) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  private boolean isAboutToMakeRoom(Worker worker) {
+    return !worker.isBusy()
+        && !worker.spare
+        && worker.thread != Thread.currentThread()
+        && worker.overstayedPhase != worker.phase()
+        && (!worker.idle || engine.queue.hasTask());
+  }
+
+  /** Stops waiting for the workers that are free now, until each has run another task. */
+  void ignoreLingering() {
+    for (Worker worker : all) {
+      if (isAboutToMakeRoom(worker) && !worker.idle) {
+        worker.overstayedPhase = worker.phase();
+      }
+    }
+  }
+
+  void interruptAll() {
+    for (Worker worker : all) {
+      Thread thread = worker.thread;
+      if (thread != null) {
+        engine.failures.guard(thread::interrupt);
+      }
+    }
+  }
+
+  /** Returns a live view, spares included. */
+  Collection<Worker> all() {
+    return all;
+  }
+
+  @Nullable Throwable startFailure() {
+    return startFailure;
+  }
+
+  int largest() {
+    return largest.get();
+  }
+
+  int active() {
+    return (int) all.stream().filter(worker -> !worker.spare && worker.isBusy()).count();
+  }
+
+  synchronized long completed() {
+    return completedByEnded + all.stream().mapToLong(Worker::completed).sum();
+  }
+}

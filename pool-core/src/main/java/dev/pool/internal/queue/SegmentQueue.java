@@ -1,0 +1,373 @@
+package dev.pool.internal.queue;
+
+import static dev.pool.internal.queue.Segment.SIZE;
+
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The FIFO queue: linked segments of slots, each slot used once.
+ *
+ * <pre>
+ * empty → task → TAKEN               offer and poll, one CAS each
+ *         task → REMOVED → TAKEN     a cancel; the head passes it under the lock
+ * empty → REMOVED → TAKEN            a reservation, which leaves its mark in the order
+ * empty → CLOSED → task              close; append moves the marker one slot on
+ * </pre>
+ *
+ * <p>Offer and poll take no lock, except once per segment and where they meet a removed slot or the
+ * capacity. All rare work shares one lock, and that keeps the capacity exact: under it, the number
+ * of places ever freed is {@code head position + dead - reserved}. That number never falls, so a
+ * stale copy of it plus the capacity is a safe limit for producers' positions.
+ */
+public final class SegmentQueue implements TaskQueue {
+  private enum Mark {
+    TAKEN,
+    REMOVED,
+    CLOSED
+  }
+
+  private static final int NO_LIMIT = Integer.MAX_VALUE;
+  private static final AtomicReferenceFieldUpdater<SegmentQueue, Segment> TAIL =
+      AtomicReferenceFieldUpdater.newUpdater(SegmentQueue.class, Segment.class, "tail");
+
+  private final Object lock = new Object();
+  private volatile Segment head;
+  private volatile Segment tail;
+
+  /** Positions below this one are known to be within the capacity. */
+  private volatile long limit;
+
+  private volatile boolean closed;
+
+  // Guarded by the lock.
+  private int capacity;
+  private int reserved;
+
+  /** Removed slots at or after the head, those of unlinked segments included. */
+  private long dead;
+
+  public SegmentQueue(int capacity) {
+    this.capacity = capacity;
+    head = new Segment(this, null);
+    tail = head;
+  }
+
+  @Override
+  public boolean offer(Runnable task, int overdraft) {
+    return put(task, overdraft) != REFUSED;
+  }
+
+  /** Fills the first empty slot and returns its position. */
+  private long put(Object item, int overdraft) {
+    Segment segment = tail;
+    int slot = segment.tailHint();
+    int lostRaces = 0;
+    while (true) {
+      if (slot == SIZE) {
+        segment = advanceTail(segment);
+        slot = segment.tailHint();
+        continue;
+      }
+      Object found = segment.get(slot);
+      if (found == Mark.CLOSED) {
+        return REFUSED;
+      }
+      if (found != null) {
+        slot = Math.max(slot + 1, segment.tailHint());
+        continue;
+      }
+      long position = segment.base + slot;
+      if (position >= limit && !hasRoomAt(position, overdraft)) {
+        return REFUSED;
+      }
+      if (item instanceof Entry entry) {
+        Places.put(entry, segment, slot);
+      }
+      if (segment.swap(slot, null, item)) {
+        // The hint stops at the closed marker, or a producer could step over it.
+        segment.tailHint(item == Mark.CLOSED ? slot : slot + 1);
+        if (item == Mark.REMOVED) {
+          countRemoved(segment);
+        }
+        return position;
+      }
+      Backoff.afterLostRace(lostRaces++);
+    }
+  }
+
+  private Segment advanceTail(Segment full) {
+    Segment next = full.nextOrNew();
+    if (next == full) {
+      next = head;
+    }
+    TAIL.compareAndSet(this, full, next);
+    return next;
+  }
+
+  private boolean hasRoomAt(long position, int overdraft) {
+    synchronized (lock) {
+      // The true head, not its hint: a hint written backwards would refuse a task that fits.
+      long exact = capacity == UNBOUNDED ? Long.MAX_VALUE : freedPlaces() + capacity;
+      limit = exact;
+      return overdraft == NO_LIMIT || position - overdraft < exact;
+    }
+  }
+
+  @Override
+  public long reserve(int overdraft) {
+    synchronized (lock) {
+      // Using up a slot puts the reservation in one order with offers that take no lock.
+      long position = put(Mark.REMOVED, overdraft);
+      if (position != REFUSED) {
+        reserved++;
+      }
+      return position;
+    }
+  }
+
+  @Override
+  public void release() {
+    synchronized (lock) {
+      reserved--;
+    }
+  }
+
+  @Override
+  public void append(Runnable task, boolean intoReservedPlace) {
+    synchronized (lock) {
+      if (put(task, NO_LIMIT) == REFUSED) {
+        appendBeforeClosedMark(task);
+      }
+      if (intoReservedPlace) {
+        reserved--;
+      }
+    }
+  }
+
+  private void appendBeforeClosedMark(Runnable task) {
+    long position = tailPosition();
+    Segment segment = tail;
+    while (position >= segment.base + SIZE) {
+      segment = advanceTail(segment);
+    }
+    int slot = (int) (position - segment.base);
+    // The new marker first, so that the queue is never open in between.
+    if (slot + 1 < SIZE) {
+      segment.set(slot + 1, Mark.CLOSED);
+    } else {
+      segment.nextOrNew().set(0, Mark.CLOSED);
+    }
+    if (task instanceof Entry entry) {
+      Places.put(entry, segment, slot);
+    }
+    segment.set(slot, task);
+    segment.tailHint(slot + 1);
+  }
+
+  @Override
+  public @Nullable Runnable poll() {
+    return (Runnable) first(true);
+  }
+
+  @Override
+  public boolean hasTask() {
+    return first(false) != null;
+  }
+
+  private @Nullable Object first(boolean take) {
+    Segment segment = head;
+    int slot = segment.headHint();
+    int lostRaces = 0;
+    while (true) {
+      if (slot == SIZE && segment.next == null) {
+        return null;
+      }
+      Object found = slot == SIZE ? Mark.REMOVED : segment.get(slot);
+      if (found == null || found == Mark.CLOSED) {
+        return null;
+      } else if (found == Mark.TAKEN) {
+        slot = Math.max(slot + 1, segment.headHint());
+      } else if (found == Mark.REMOVED) {
+        synchronized (lock) {
+          long position = advanceHead();
+          segment = head;
+          slot = (int) (position - segment.base);
+        }
+      } else if (!take) {
+        return found;
+      } else if (segment.swap(slot, found, Mark.TAKEN)) {
+        segment.headHint(slot + 1);
+        if (found instanceof Entry entry) {
+          entry.place = null; // A future that is kept must not keep its segment.
+        }
+        return found;
+      } else {
+        Backoff.afterLostRace(lostRaces++);
+      }
+    }
+  }
+
+  /** Under the lock, moves the head past all that is taken or removed, and returns its position. */
+  private long advanceHead() {
+    Segment segment = head;
+    int slot = segment.headHint();
+    while (true) {
+      if (slot == SIZE) {
+        Segment next = segment.next;
+        if (next == null) {
+          break;
+        }
+        dead -= next.base - segment.base - SIZE;
+        next.previous = null;
+        head = next;
+        // A spent segment in the old generation would keep all later ones alive.
+        segment.next = segment;
+        segment = next;
+        slot = segment.headHint();
+        continue;
+      }
+      Object found = segment.get(slot);
+      if (found == Mark.REMOVED) {
+        segment.set(slot, Mark.TAKEN);
+        dead--;
+      } else if (found != Mark.TAKEN) {
+        break;
+      }
+      slot++;
+    }
+    segment.headHint(slot);
+    return segment.base + slot;
+  }
+
+  private long freedPlaces() {
+    long position = advanceHead();
+    return position + dead - reserved;
+  }
+
+  /** Returns the position of the first slot that is empty or closed. */
+  private long tailPosition() {
+    Segment segment = tail;
+    int slot = segment.tailHint();
+    while (true) {
+      if (slot == SIZE) {
+        segment = advanceTail(segment);
+        slot = segment.tailHint();
+        continue;
+      }
+      Object found = segment.get(slot);
+      if (found == null || found == Mark.CLOSED) {
+        return segment.base + slot;
+      }
+      slot++;
+    }
+  }
+
+  @Override
+  public boolean remove(Runnable task) {
+    if (!(task instanceof Entry entry)) {
+      return scan(found -> found == task, true) != null;
+    }
+    if (!(entry.place instanceof Segment segment) || segment.queue != this) {
+      return false;
+    }
+    synchronized (lock) {
+      int slot = entry.slot;
+      return slot < SIZE && removeAt(segment, slot, task);
+    }
+  }
+
+  private boolean removeAt(Segment segment, int slot, Runnable task) {
+    if (!segment.swap(slot, task, Mark.REMOVED)) {
+      return false;
+    }
+    if (task instanceof Entry entry) {
+      entry.place = null;
+    }
+    countRemoved(segment);
+    return true;
+  }
+
+  /** Unlinks a segment once it is all dead, or cancels behind one waiting task would pile up. */
+  private void countRemoved(Segment segment) {
+    dead++;
+    Segment previous = segment.previous;
+    if (++segment.removed == SIZE && previous != null) {
+      Segment next = segment.nextOrNew();
+      previous.next = next;
+      next.previous = previous;
+      segment.previous = null;
+    }
+  }
+
+  @Override
+  public @Nullable Runnable find(Predicate<Runnable> test) {
+    Candidate match = scan(test, false);
+    return match == null ? null : match.task();
+  }
+
+  @Override
+  public @Nullable Candidate nextToEvict() {
+    return scan(any -> true, false);
+  }
+
+  private @Nullable Candidate scan(Predicate<Runnable> test, boolean remove) {
+    synchronized (lock) {
+      long start = advanceHead();
+      for (Segment segment = head; segment != null; segment = segment.next) {
+        for (int slot = (int) Math.max(0, start - segment.base); slot < SIZE; slot++) {
+          Object found = segment.get(slot);
+          if (found == null || found == Mark.CLOSED) {
+            return null;
+          }
+          if (found instanceof Runnable task
+              && test.test(task)
+              && (!remove || removeAt(segment, slot, task))) {
+            return new Candidate(task, 0, segment.base + slot);
+          }
+        }
+      }
+      return null;
+    }
+  }
+
+  @Override
+  public int size() {
+    synchronized (lock) {
+      long end = tailPosition();
+      return (int) Math.min(Integer.MAX_VALUE, Math.max(reserved, end - freedPlaces()));
+    }
+  }
+
+  @Override
+  public long progress() {
+    Segment segment = head;
+    return segment.base + segment.headHint();
+  }
+
+  @Override
+  public void setCapacity(int capacity) {
+    synchronized (lock) {
+      this.capacity = capacity;
+      limit = 0;
+    }
+  }
+
+  @Override
+  public void close() {
+    synchronized (lock) {
+      closed = true;
+      // The marker puts closing in one order with the offers. With only the flag:
+      //   caller: finds the queue open
+      //   closer: closes; the workers find the queue empty and end
+      //   caller: adds a task that nobody will run
+      put(Mark.CLOSED, NO_LIMIT);
+    }
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed;
+  }
+}

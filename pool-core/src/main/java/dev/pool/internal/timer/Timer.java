@@ -1,0 +1,184 @@
+package dev.pool.internal.timer;
+
+import dev.pool.internal.queue.Entry;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds alarms and hands them over in due order, never early. Its thread starts with the first
+ * alarm and ends soon after the last.
+ */
+public final class Timer<A extends Entry & Alarm> {
+  /** How long a helper thread outlives its work, so that a trickle does not start one each time. */
+  static final long LINGER_NANOS = 2_000_000_000L;
+
+  private static final int BATCH = 256;
+
+  private final ThreadFactory threads;
+  private final Consumer<List<A>> receiver;
+
+  /** Held from taking a batch until it is handed over, which keeps the batches in order. */
+  private final Object handOver = new Object();
+
+  private final BriefLock lock = new BriefLock();
+
+  // Guarded by the lock.
+  private final TimerWheel<A> wheel = new TimerWheel<>();
+  private @Nullable Thread thread;
+  private long wakesAt;
+  private boolean lingering;
+  private boolean closed;
+
+  /** The receiver gets the due alarms; it must be quick and run no code of the user's. */
+  public Timer(ThreadFactory threads, Consumer<List<A>> receiver) {
+    this.threads = threads;
+    this.receiver = receiver;
+  }
+
+  /** Adds an alarm, unless the timer is closed. Throws if the thread cannot start. */
+  public boolean add(A alarm) {
+    Thread sleeper = null;
+    lock.lock();
+    try {
+      if (closed) {
+        return false;
+      }
+      if (thread == null) {
+        Thread fresh = threads.newThread(this::serve);
+        fresh.start();
+        thread = fresh;
+      }
+      wheel.add(alarm);
+      if (alarm.dueAt() < wakesAt) {
+        wakesAt = 0;
+        sleeper = thread;
+      }
+    } finally {
+      lock.unlock();
+    }
+    wake(sleeper);
+    return true;
+  }
+
+  /** Removes an alarm, unless it has been taken to be handed over. */
+  public boolean remove(A alarm) {
+    Thread sleeper = null;
+    boolean removed;
+    lock.lock();
+    try {
+      removed = wheel.remove(alarm);
+      if (wheel.size() == 0 && !lingering && wakesAt > 0) {
+        wakesAt = 0;
+        sleeper = thread;
+      }
+    } finally {
+      lock.unlock();
+    }
+    wake(sleeper);
+    return removed;
+  }
+
+  private static void wake(@Nullable Thread sleeper) {
+    if (sleeper != null) {
+      LockSupport.unpark(sleeper);
+    }
+  }
+
+  /** Hands over one batch of due alarms on this thread; returns whether there was one. */
+  public boolean handOverDue() {
+    synchronized (handOver) {
+      long now = Clock.now();
+      List<A> batch = new ArrayList<>();
+      lock.lock();
+      try {
+        while (batch.size() < BATCH) {
+          A alarm = wheel.pollDue(now);
+          if (alarm == null) {
+            break;
+          }
+          batch.add(alarm);
+        }
+      } finally {
+        lock.unlock();
+      }
+      if (!batch.isEmpty()) {
+        receiver.accept(batch);
+      }
+      return !batch.isEmpty();
+    }
+  }
+
+  private void serve() {
+    long idleSince = 0;
+    while (true) {
+      if (handOverDue()) {
+        continue;
+      }
+      long now = Clock.now();
+      long wakeTime;
+      lock.lock();
+      try {
+        if (wheel.size() == 0 && !lingering) {
+          idleSince = now;
+        }
+        lingering = wheel.size() == 0;
+        wakeTime = lingering ? idleSince + LINGER_NANOS : wheel.nextDue();
+        wakesAt = wakeTime;
+        if (closed || (lingering && now >= wakeTime)) {
+          thread = null;
+          lingering = false;
+          return;
+        }
+      } finally {
+        lock.unlock();
+      }
+      Thread.interrupted();
+      LockSupport.parkNanos(this, wakeTime - now);
+    }
+  }
+
+  public int size() {
+    lock.lock();
+    try {
+      return wheel.size();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Returns the alarms held, in no order. */
+  public List<A> snapshot() {
+    lock.lock();
+    try {
+      return wheel.snapshot();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Ends the thread, refuses later alarms and returns the remaining ones in due order. */
+  public List<A> close() {
+    List<A> rest;
+    // A batch that is on its way arrives first, so that the caller finds it at the receiver.
+    synchronized (handOver) {
+      lock.lock();
+      try {
+        closed = true;
+        rest = wheel.snapshot();
+        rest.forEach(wheel::remove);
+        wake(thread);
+      } finally {
+        lock.unlock();
+      }
+    }
+    rest.sort(
+        Comparator.<A>comparingLong(alarm -> alarm.dueAt())
+            .thenComparingLong(alarm -> alarm.arrival()));
+    return rest;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.pool.internal.timer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pool.internal.queue.Entry;
+import dev.pool.internal.queue.Places;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Alarms in exact due order, with constant time to add and remove one. Not thread-safe.
+ *
+ * <p>Time is cut into ticks, written as digits in base 64. An alarm lies in the bucket named by the
+ * highest digit in which its tick differs from the cursor, so far alarms stay unsorted in wide
+ * buckets. When time reaches a bucket, the cursor moves to its start and its alarms spread into
+ * narrower ones. Only the alarms of the cursor's own tick are sorted, in a heap. Most timers are
+ * cancelled long before that.
+ */
+final class TimerWheel<A extends Entry & Alarm> {
+  private static final int TICK_BITS = 12;
+  private static final int DIGIT_BITS = 6;
+  private static final int DIGITS = 1 << DIGIT_BITS;
+  private static final int LEVELS = 9;
+
+  private final AlarmHeap<A> current = new AlarmHeap<>();
+  private final List<@Nullable Bucket<A>> buckets =
+      new ArrayList<>(Collections.nCopies(LEVELS * DIGITS, null));
+
+  /** For each level, one bit per bucket that exists. */
+  private final long[] inUse = new long[LEVELS];
+
+  private long cursor;
+  private long arrivals;
+  private int size;
+
+  int size() {
+    return size;
+  }
+
+  void add(A alarm) {
+    alarm.arrival(arrivals++);
+    size++;
+    place(alarm);
+  }
+
+  private void place(A alarm) {
+    long tick = alarm.dueAt() >>> TICK_BITS;
+    if (tick <= cursor) {
+      current.add(alarm);
+      return;
+    }
+    int level = (Long.SIZE - 1 - Long.numberOfLeadingZeros(tick ^ cursor)) / DIGIT_BITS;
+    int digit = (int) (tick >>> (level * DIGIT_BITS)) & (DIGITS - 1);
+    Bucket<A> bucket = buckets.get(level * DIGITS + digit);
+    if (bucket == null) {
+      bucket = new Bucket<>(level * DIGITS + digit);
+      buckets.set(bucket.number, bucket);
+      inUse[level] |= 1L << digit;
+    }
+    bucket.add(alarm);
+  }
+
+  @SuppressWarnings("unchecked")
+  boolean remove(A alarm) {
+    if (!(Places.placeOf(alarm) instanceof Bucket<?> bucket)) {
+      return false;
+    }
+    ((Bucket<A>) bucket).remove(alarm);
+    size--;
+    return true;
+  }
+
+  /** Removes and returns the first alarm, if it is due. */
+  @Nullable A pollDue(long now) {
+    while (current.size() == 0) {
+      Bucket<A> bucket = firstBucket();
+      if (bucket == null || startOf(bucket) > now >>> TICK_BITS) {
+        return null;
+      }
+      cursor = startOf(bucket);
+      retire(bucket);
+      for (int slot = 0; slot < bucket.size(); slot++) {
+        place(bucket.get(slot));
+      }
+    }
+    A first = current.get(0);
+    return first.dueAt() <= now && remove(first) ? first : null;
+  }
+
+  /** Returns a time before which no alarm is due. */
+  long nextDue() {
+    if (current.size() > 0) {
+      return current.get(0).dueAt();
+    }
+    Bucket<A> bucket = firstBucket();
+    return bucket == null ? Clock.NEVER : bucket.earliest;
+  }
+
+  /** Returns the earliest bucket that holds an alarm, and retires the empty ones before it. */
+  private @Nullable Bucket<A> firstBucket() {
+    for (int level = 0; level < LEVELS; level++) {
+      while (inUse[level] != 0) {
+        int digit = Long.numberOfTrailingZeros(inUse[level]);
+        Bucket<A> bucket = requireNonNull(buckets.get(level * DIGITS + digit));
+        if (bucket.size() > 0) {
+          return bucket;
+        }
+        retire(bucket);
+      }
+    }
+    return null;
+  }
+
+  private void retire(Bucket<A> bucket) {
+    buckets.set(bucket.number, null);
+    inUse[bucket.number / DIGITS] &= ~(1L << (bucket.number % DIGITS));
+  }
+
+  private long startOf(Bucket<A> bucket) {
+    int shift = bucket.number / DIGITS * DIGIT_BITS;
+    long higherDigits = cursor >>> shift >>> DIGIT_BITS << DIGIT_BITS;
+    return (higherDigits | (bucket.number % DIGITS)) << shift;
+  }
+
+  /** Returns all alarms, in no order. */
+  List<A> snapshot() {
+    List<A> all = new ArrayList<>(size);
+    copy(current, all);
+    buckets.forEach(bucket -> copy(bucket, all));
+    return all;
+  }
+
+  private void copy(@Nullable Bucket<A> bucket, List<A> all) {
+    for (int slot = 0; bucket != null && slot < bucket.size(); slot++) {
+      all.add(bucket.get(slot));
+    }
+  }
+}
