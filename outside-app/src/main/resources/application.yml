@@ -1,0 +1,4 @@
+pool:
+  executors:
+    orders:
+      core-size: 2
