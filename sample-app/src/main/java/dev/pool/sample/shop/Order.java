@@ -1,0 +1,7 @@
+package dev.pool.sample.shop;
+
+import jakarta.validation.constraints.Email;
+import jakarta.validation.constraints.NotBlank;
+import jakarta.validation.constraints.Positive;
+
+record Order(@NotBlank @Email String email, @NotBlank String item, @Positive int quantity) {}
