@@ -21,6 +21,8 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
+    <!-- pool-core's name on the module path. The other modules set their own. -->
+    <module.name>dev.pool</module.name>
     <jspecify.version>1.0.1</jspecify.version>
     <!-- The sample's Spring Boot. The starter compiles against the oldest line it supports. -->
     <sample.boot.version>4.2.0</sample.boot.version>
