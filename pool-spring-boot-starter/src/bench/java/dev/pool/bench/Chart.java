@@ -86,13 +86,27 @@ final class Chart {
   }
 
   private void rectangle(double x, double y, double width, double height, String colour) {
-    String format = "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>\n";
-    shapes.append(String.format(Locale.ROOT, format, x, y, width, height, colour));
+    shapes.append(
+        String.format(
+            Locale.ROOT,
+            "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>\n",
+            x,
+            y,
+            width,
+            height,
+            colour));
   }
 
   private void text(double x, double y, String anchor, String text) {
-    String format = "<text x='%.1f' y='%.1f' text-anchor='%s' fill='%s'>%s</text>\n";
-    shapes.append(String.format(Locale.ROOT, format, x, y, anchor, INK, text));
+    shapes.append(
+        String.format(
+            Locale.ROOT,
+            "<text x='%.1f' y='%.1f' text-anchor='%s' fill='%s'>%s</text>\n",
+            x,
+            y,
+            anchor,
+            INK,
+            text));
   }
 
   private static double log2(double value) {

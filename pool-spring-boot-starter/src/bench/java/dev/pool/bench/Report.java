@@ -154,6 +154,9 @@ final class Report {
   }
 
   private static String verdict(Row row) {
+    if (!row.target().exists()) {
+      return "";
+    }
     return row.isMet() ? "met" : "**missed**";
   }
 }

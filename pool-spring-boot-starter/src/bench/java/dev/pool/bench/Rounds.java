@@ -26,7 +26,7 @@ final class Rounds {
   /** Two, because the end of the first makes the JVM recompile the measuring loop. */
   private static final int WARM_UP_ITERATIONS = 2;
 
-  private static final int HANG_MILLIS = 30_000;
+  private static final long HANG_MILLIS = 30_000;
 
   private final ScheduledExecutorService watchdog = TimerBenchmarks.jdkScheduler(1);
   private final List<String> extraJvmArguments;
@@ -62,7 +62,6 @@ final class Rounds {
   private RunResult fork(Workload workload, Contender contender, Effort effort)
       throws RunnerException {
     int warmUpMillis = effort.warmUpMillis() * workload.warmUpFactor;
-    String heap = workload.heapMegabytes + "m";
     ChainedOptionsBuilder options =
         new OptionsBuilder()
             .include(Pattern.quote(workload.benchmark) + "$")
@@ -73,9 +72,7 @@ final class Rounds {
             .mode(Mode.Throughput)
             .timeUnit(TimeUnit.SECONDS)
             .forks(1)
-            // Untouched heap would charge page faults to whoever allocates, which is the peers.
-            .jvmArgs("-Xms" + heap, "-Xmx" + heap, "-XX:+AlwaysPreTouch", "-XX:+UseG1GC")
-            .jvmArgsAppend(extraJvmArguments.toArray(String[]::new))
+            .jvmArgs(jvmArguments(workload).toArray(String[]::new))
             .warmupIterations(WARM_UP_ITERATIONS)
             .warmupTime(TimeValue.milliseconds(warmUpMillis / WARM_UP_ITERATIONS))
             .measurementIterations(1)
@@ -93,6 +90,19 @@ final class Rounds {
     } finally {
       alarm.cancel(false);
     }
+  }
+
+  private List<String> jvmArguments(Workload workload) {
+    String heap = workload.heapMegabytes + "m";
+    // Untouched heap would charge page faults to whoever allocates, which is mostly the peers.
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("-Xms" + heap, "-Xmx" + heap, "-XX:+AlwaysPreTouch", "-XX:+UseG1GC"));
+    if (Runtime.version().feature() >= 24) {
+      arguments.add("--sun-misc-unsafe-memory-access=allow"); // Or JMH draws a warning in each JVM.
+    }
+    arguments.addAll(extraJvmArguments);
+    return arguments;
   }
 
   private static void killFork() {

@@ -49,11 +49,13 @@ record Row(Workload workload, Target target, Result result, List<Result> sibling
     return median(Contender.OURS);
   }
 
-  double ourLeast(String family) {
+  /** Our best figure in the workloads named; not a number if none of them was measured. */
+  double ourLeast(String... workloads) {
     return siblings.stream()
-        .filter(other -> other.workload().startsWith(family))
+        .filter(other -> List.of(workloads).contains(other.workload()))
         .mapToDouble(other -> other.median(target.metric(), Contender.OURS))
-        .reduce(ours(), Math::min);
+        .min()
+        .orElse(Double.NaN);
   }
 
   Optional<Contender> bestPeer() {

@@ -92,8 +92,8 @@ final class Suite {
             .largeHeap()
             .targets(Target.lead(BYTES, 1)),
         depth("depth-1k", 1_000),
-        depth("depth-100k", 100_000),
-        depth("depth-10m", 10 * MILLION));
+        depth("depth-100k", 100_000).targets(Target.flat("depth-1k")),
+        depth("depth-10m", 10 * MILLION).targets(Target.flat("depth-1k", "depth-100k")));
   }
 
   private static List<Workload> shapes() {
@@ -212,8 +212,7 @@ final class Suite {
         .size(tasks)
         .with("capacity", Subject.UNBOUNDED)
         .largeHeap()
-        .against(List.of(LINKED))
-        .targets(Target.flat("depth-"));
+        .against(List.of(LINKED));
   }
 
   private static Workload async(String name, String detail, String method) {

@@ -22,9 +22,9 @@ record Target(Metric metric, String label, double lead, Predicate<Row> isMet) {
     return new Target(metric, "under " + metric.format(limit), 0, row -> row.ours() < limit);
   }
 
-  /** Our time is at most 1.5 times our least in the workloads whose names have this start. */
-  static Target flat(String family) {
-    return new Target(Metric.TIME, "flat", 0, row -> row.ours() <= 1.5 * row.ourLeast(family));
+  /** Our time is at most 1.5 times our least in the workloads named. */
+  static Target flat(String... shallower) {
+    return new Target(Metric.TIME, "flat", 0, row -> row.ours() <= 1.5 * row.ourLeast(shallower));
   }
 
   boolean exists() {

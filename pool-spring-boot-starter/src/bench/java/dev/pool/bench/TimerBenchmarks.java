@@ -21,7 +21,6 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Benchmark)
 public class TimerBenchmarks {
   private static final int THREADS = 8;
-  private static final Runnable NOTHING = () -> {};
   private static final long HOUR = HOURS.toNanos(1);
 
   /** The time allowed for scheduling one timer before the first is due. */
@@ -117,7 +116,7 @@ public class TimerBenchmarks {
 
   private static Future<?> scheduleDistant(ScheduledExecutorService scheduler) {
     long delay = ThreadLocalRandom.current().nextLong(HOUR, 2 * HOUR);
-    return scheduler.schedule(NOTHING, delay, NANOSECONDS);
+    return scheduler.schedule(() -> {}, delay, NANOSECONDS);
   }
 
   private static long liveBytes() {
