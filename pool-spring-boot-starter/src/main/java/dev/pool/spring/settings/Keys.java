@@ -104,7 +104,7 @@ final class Keys {
     int settingIndex = property.settingIndex(3);
     int nameEnd = settingIndex < 0 ? property.words().size() : settingIndex;
     String name = property.join(2, nameEnd);
-    if ((nameEnd > 3 && !property.variable())
+    if ((nameEnd > 3 && (settingIndex < 0 || !property.variable()))
         || (settingIndex < 0 && !property.text().isEmpty())
         || Spelling.uniform(name).isEmpty()
         || Spelling.same(name, DEFAULTS)) {

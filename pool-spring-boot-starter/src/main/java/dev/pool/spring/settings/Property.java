@@ -45,7 +45,11 @@ record Property(
     for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
       if (source instanceof IterableConfigurationPropertySource names
           && source.getUnderlyingSource() instanceof EnumerablePropertySource<?> raw) {
-        addDottedKeys(raw, found);
+        found.addAll(dottedKeys(raw, raw.getName()));
+        EmptyYamlMaps.restore(raw).stream()
+            .flatMap(restored -> dottedKeys(restored, raw.getName()).stream())
+            .filter(restored -> restored.text().isEmpty() && !raw.containsProperty(restored.key()))
+            .forEach(found::add);
         if (raw instanceof SystemEnvironmentPropertySource) {
           addVariables(names, raw.getName(), found);
         }
@@ -55,7 +59,8 @@ record Property(
   }
 
   /** Reads raw keys, as Boot's names lose letters beyond ASCII and a key's second spelling. */
-  private static void addDottedKeys(EnumerablePropertySource<?> source, List<Property> found) {
+  private static List<Property> dottedKeys(EnumerablePropertySource<?> source, String sourceName) {
+    List<Property> found = new ArrayList<>();
     for (String raw : source.getPropertyNames()) {
       if (raw.contains(".") && raw.toLowerCase(Locale.ROOT).contains(PREFIX)) {
         String key = LEADING_NON_ASCII.matcher(raw).replaceFirst("");
@@ -66,9 +71,10 @@ record Property(
                 .toList();
         String origin = PropertySourceOrigin.get(source, raw).toString();
         String text = textOf(source.getProperty(raw));
-        found.add(new Property(key, words, false, text, origin, source.getName()));
+        found.add(new Property(key, words, false, text, origin, sourceName));
       }
     }
+    return found;
   }
 
   /** Leaves the mapping of variables to Boot, which knows the application's prefix for them. */
