@@ -1,0 +1,32 @@
+package dev.pool.spring.actuate;
+
+import dev.pool.spring.PoolAutoConfiguration;
+import dev.pool.spring.PoolRegistry;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigureOrder;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.SearchStrategy;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.Ordered;
+
+/** Adds the endpoint {@code pools} if Actuator is there and the endpoint is exposed. */
+@AutoConfiguration(after = PoolAutoConfiguration.class)
+@AutoConfigureOrder(Ordered.LOWEST_PRECEDENCE)
+@ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+@ConditionalOnBean(value = PoolRegistry.class, search = SearchStrategy.CURRENT)
+@ConditionalOnAvailableEndpoint(endpoint = PoolsEndpoint.class)
+public class PoolsEndpointAutoConfiguration {
+
+  @Bean
+  PoolsEndpoint poolsEndpoint(PoolRegistry pools, ListableBeanFactory beans) {
+    return new PoolsEndpoint(pools, beans);
+  }
+
+  @Bean
+  WholeBodyAdvisor poolsEndpointBodyAdvisor() {
+    return new WholeBodyAdvisor();
+  }
+}

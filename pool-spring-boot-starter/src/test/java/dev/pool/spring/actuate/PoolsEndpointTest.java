@@ -1,0 +1,236 @@
+package dev.pool.spring.actuate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.hasItem;
+import static org.hamcrest.Matchers.not;
+import static org.springframework.http.MediaType.APPLICATION_JSON;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+import dev.pool.PoolSettings;
+import dev.pool.Rejection;
+import dev.pool.RejectionPolicy;
+import dev.pool.ThreadPool;
+import dev.pool.spring.PoolAutoConfiguration;
+import dev.pool.spring.PoolRegistry;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.function.Executable;
+import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
+import org.springframework.boot.actuate.autoconfigure.endpoint.web.WebEndpointAutoConfiguration;
+import org.springframework.boot.actuate.autoconfigure.web.server.ManagementContextAutoConfiguration;
+import org.springframework.boot.actuate.autoconfigure.web.servlet.ServletManagementContextAutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.http.HttpMessageConvertersAutoConfiguration;
+import org.springframework.boot.autoconfigure.jackson.JacksonAutoConfiguration;
+import org.springframework.boot.autoconfigure.web.servlet.DispatcherServletAutoConfiguration;
+import org.springframework.boot.autoconfigure.web.servlet.WebMvcAutoConfiguration;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.ResultActions;
+import org.springframework.test.web.servlet.setup.MockMvcBuilders;
+
+@Timeout(120)
+@ExtendWith(OutputCaptureExtension.class)
+class PoolsEndpointTest {
+  private static final String EXPOSED = "management.endpoints.web.exposure.include=pools";
+  private static final String WRITABLE = "management.endpoint.pools.access=UNRESTRICTED";
+
+  private final WebApplicationContextRunner application =
+      new WebApplicationContextRunner()
+          .withConfiguration(
+              AutoConfigurations.of(
+                  PoolAutoConfiguration.class,
+                  PoolsEndpointAutoConfiguration.class,
+                  EndpointAutoConfiguration.class,
+                  WebEndpointAutoConfiguration.class,
+                  ManagementContextAutoConfiguration.class,
+                  ServletManagementContextAutoConfiguration.class,
+                  DispatcherServletAutoConfiguration.class,
+                  WebMvcAutoConfiguration.class,
+                  HttpMessageConvertersAutoConfiguration.class,
+                  JacksonAutoConfiguration.class))
+          .withBean("shed", RejectionPolicy.class, () -> Rejection::discard)
+          .withPropertyValues(
+              "pool.executors.orders.core-size=2",
+              "pool.executors.orders.max-size=4",
+              "pool.schedulers.ticks.core-size=1");
+  private MockMvc http;
+  private ThreadPool orders;
+
+  @Test
+  void showsSettingsAndCountsOfEveryPool() {
+    run(
+        () -> {
+          orders.execute(() -> {});
+          orders.awaitIdle(Duration.ofSeconds(30));
+
+          http.perform(get("/actuator/pools"))
+              .andExpectAll(
+                  jsonPath("pools.orders.type").value("executor"),
+                  jsonPath("pools.orders.state").value("RUNNING"),
+                  jsonPath("pools.orders.settings.maxSize").value(4),
+                  jsonPath("pools.orders.settings.keepAlive").value("60s"),
+                  jsonPath("pools.orders.settings.growth").value("queue-first"),
+                  jsonPath("pools.orders.stats.completedCount").value(1),
+                  jsonPath("pools.orders.stats.dropped.no-thread").value(0),
+                  jsonPath("pools.ticks.type").value("scheduler"));
+        },
+        EXPOSED);
+  }
+
+  private record Payment(
+      String card, CompletableFuture<Void> started, CompletableFuture<Void> release)
+      implements Runnable {
+    @Override
+    public void run() {
+      started.complete(null);
+      release.join();
+    }
+  }
+
+  @Test
+  void showsWhereATaskIsButNotItsArguments() {
+    Payment payment =
+        new Payment("card-number", new CompletableFuture<>(), new CompletableFuture<>());
+    run(
+        () -> {
+          orders.execute(payment);
+          payment.started().get();
+          try {
+            http.perform(get("/actuator/pools/orders"))
+                .andExpectAll(
+                    jsonPath("runningTasks[0].thread").value("orders-1"),
+                    jsonPath("runningTasks[0].stack", hasItem(containsString("Payment.run"))),
+                    content().string(not(containsString(payment.card()))));
+          } finally {
+            payment.release().complete(null);
+          }
+        },
+        EXPOSED);
+  }
+
+  @Test
+  void anUnknownPoolIsNotFound() {
+    run(
+        () -> {
+          http.perform(get("/actuator/pools/ordres"))
+              .andExpectAll(status().isNotFound(), jsonPath("message", containsString("orders")));
+          tune("ordres", "{'coreSize': 1}").andExpect(status().isNotFound());
+        },
+        EXPOSED,
+        WRITABLE);
+  }
+
+  @Test
+  void isAbsentUnlessExposed() {
+    application.run(context -> assertThat(context).doesNotHaveBean(PoolsEndpoint.class));
+  }
+
+  @Test
+  void tuningNeedsWriteAccess() {
+    run(
+        () -> {
+          tune("orders", "{'coreSize': 1}").andExpect(status().isMethodNotAllowed());
+          assertThat(orders.settings().coreSize()).isEqualTo(2);
+        },
+        EXPOSED);
+  }
+
+  @Test
+  void tuningAppliesAndLogsOldAndNewValues(CapturedOutput log) {
+    run(
+        () -> {
+          tune("orders", "{'coreSize': 8, 'max-size': '32', 'runTimeout': '1500ms'}")
+              .andExpectAll(
+                  status().isOk(),
+                  jsonPath("changed.coreSize.from").value(2),
+                  jsonPath("changed.coreSize.to").value(8),
+                  jsonPath("settings.runTimeout").value("1500ms"));
+          assertThat(orders.settings().maxSize()).isEqualTo(32);
+          assertThat(log)
+              .contains(
+                  "Pool 'orders' was tuned through the endpoint: coreSize 2 -> 8, maxSize 4 -> 32, runTimeout none -> 1500ms.");
+
+          tune("orders", "{'runTimeout': 'none'}").andExpect(status().isOk());
+          assertThat(orders.settings().runTimeout()).isNull();
+        },
+        EXPOSED,
+        WRITABLE);
+  }
+
+  @Test
+  void thePolicyChangesInAnyDirection() {
+    run(
+        () -> {
+          tune("orders", "{'blockTimeout': '2s', 'rejectionPolicy': 'block'}")
+              .andExpect(status().isOk());
+          tune("orders", "{'rejectionPolicy': 'BLOCK'}").andExpect(status().isOk());
+          assertThat(orders.settings().rejectionPolicy())
+              .isEqualTo(RejectionPolicy.block(Duration.ofSeconds(2)));
+
+          tune("orders", "{'rejectionPolicy': 'abort'}")
+              .andExpect(jsonPath("settings.rejectionPolicy").value("abort"));
+          tune("orders", "{'rejectionPolicy': 'shed'}")
+              .andExpect(jsonPath("settings.rejectionPolicy").value("shed"));
+        },
+        EXPOSED,
+        WRITABLE);
+  }
+
+  @Test
+  void aBadRequestGetsItsCauseAndChangesNothing() {
+    Map<String, String> causes =
+        Map.of(
+            "'coreSise': 1", "Did you mean coreSize?",
+            "'coreSize': 1.5", "whole number",
+            "'coreSize': null", "no value",
+            "'coreSize': 1, 'core-size': 3", "given twice",
+            "'coreSize': 5", "below core-size 5",
+            "'keepAlive': 60", "unit is missing",
+            "'daemon': true", "cannot change on a running pool",
+            "'rejectionPolicy': 'drop'", "discard-oldest",
+            "'name': 'ticks'", "no such setting");
+    run(
+        () -> {
+          PoolSettings before = orders.settings();
+          for (Map.Entry<String, String> bad : causes.entrySet()) {
+            tune("orders", "{'queueCapacity': 5, " + bad.getKey() + "}")
+                .andExpectAll(
+                    status().isBadRequest(), jsonPath("message", containsString(bad.getValue())));
+          }
+          tune("orders", "{}").andExpect(status().isBadRequest());
+          assertThat(orders.settings()).isEqualTo(before);
+        },
+        EXPOSED,
+        WRITABLE);
+  }
+
+  private ResultActions tune(String pool, String json) throws Exception {
+    return http.perform(
+        post("/actuator/pools/" + pool)
+            .contentType(APPLICATION_JSON)
+            .content(json.replace('\'', '"')));
+  }
+
+  private void run(Executable test, String... properties) {
+    application
+        .withPropertyValues(properties)
+        .run(
+            context -> {
+              http = MockMvcBuilders.webAppContextSetup(context).build();
+              orders = context.getBean(PoolRegistry.class).pools().get("orders");
+              test.execute();
+            });
+  }
+}
