@@ -246,6 +246,14 @@ public class ThreadPool implements ExecutorService, AutoCloseable {
     return engine.shutdownNow(PoolFutureTask::new);
   }
 
+  /**
+   * Cancels, with an interrupt, the futures of the tasks that are running now. After {@link
+   * #shutdownNow}, this releases those who wait for a task that ignores interrupts.
+   */
+  public void cancelRunning() {
+    engine.cancelRunning();
+  }
+
   @Override
   public boolean isShutdown() {
     return state() != PoolState.RUNNING;

@@ -30,6 +30,7 @@ final class View implements PoolView {
   }
 
   @Override
+  @SuppressWarnings("NullAway") // It does not see that the type argument allows null.
   public PoolFutureTask<?> submit(Runnable task) {
     return this.<@Nullable Void>submit(task, null);
   }

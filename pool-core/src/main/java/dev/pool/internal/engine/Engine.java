@@ -212,8 +212,8 @@ public final class Engine {
       if (queue.remove(job)) {
         placeFreed(); // Somebody ran the future by hand while it was queued.
       }
-    } else if (Job.member(job) != null) {
-      worker.keyedJob = job;
+    } else {
+      worker.job(job);
     }
     if (scheduling != null) {
       scheduling.started(job);
@@ -222,10 +222,10 @@ public final class Engine {
 
   /** Called by the same thread once the task has really returned. */
   void finished(Job<?> job, @Nullable Worker worker) {
+    if (worker != null) {
+      worker.job(null);
+    }
     if (Job.member(job) != null) {
-      if (worker != null) {
-        worker.keyedJob = null;
-      }
       lanes.leave(job);
       placeFreed();
     }
@@ -314,6 +314,15 @@ public final class Engine {
   public void reportFailure(Throwable failure) {
     failures.count();
     failures.report(failure);
+  }
+
+  public void cancelRunning() {
+    for (Worker worker : workers.all()) {
+      Job<?> job = worker.job();
+      if (job != null && !(job instanceof RunnableJob)) {
+        job.cancel(true);
+      }
+    }
   }
 
   public void shutdown() {

@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The same word says whether the computation has started. So whoever ends a future knows for
  * certain whether its task will never run, and a task cannot be both dropped and run.
  */
-@SuppressWarnings("EnumOrdinal") // A drop's reason travels in the state word.
+// A drop's reason travels in the state word; a yield awaits another thread's next few steps.
+@SuppressWarnings({"EnumOrdinal", "ThreadPriorityCheck"})
 public abstract class FutureState<V extends @Nullable Object> extends Entry
     implements RunnableFuture<V> {
   private static final int NEW = 0;

@@ -21,7 +21,7 @@ public abstract class Job<V extends @Nullable Object> extends FutureState<V> {
     super(callable);
   }
 
-  protected Job(Runnable runnable, V result) {
+  protected Job(Runnable runnable, @Nullable V result) {
     super(new RunnableCall<>(runnable, result));
   }
 

@@ -49,6 +49,11 @@ final class NestedWaits {
       LockSupport.unpark(worker.thread);
     }
 
+    private boolean holdsKey() {
+      Job<?> job = worker.job();
+      return job != null && Job.member(job) != null;
+    }
+
     private boolean isOver() {
       return future.isDone() || isRefused();
     }
@@ -74,7 +79,7 @@ final class NestedWaits {
   private final Deque<Wait> waits = new ArrayDeque<>();
 
   private volatile int waiting;
-  private volatile int spares;
+  private int spares;
   private long rescued;
 
   NestedWaits(Engine engine) {
@@ -109,7 +114,7 @@ final class NestedWaits {
     }
     synchronized (this) {
       for (Wait wait : waits) {
-        if (wait.worker.keyedJob != null && !wait.isOver() && waitsBehindOwnKey(wait)) {
+        if (wait.holdsKey() && !wait.isOver() && waitsBehindOwnKey(wait)) {
           wait.refuse("the awaited task is queued behind the key of the task that waits for it.");
           return;
         }
@@ -129,7 +134,7 @@ final class NestedWaits {
       if (!(engine.lanes.leaderOf(need) instanceof Job<?> leader) || !seen.add(leader)) {
         continue;
       }
-      if (leader == start.worker.keyedJob) {
+      if (leader == start.worker.job()) {
         return true;
       }
       for (Wait other : waits) {
@@ -200,7 +205,7 @@ final class NestedWaits {
     spares--;
   }
 
-  int spares() {
+  synchronized int spares() {
     return spares;
   }
 

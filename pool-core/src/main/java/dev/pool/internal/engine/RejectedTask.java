@@ -7,12 +7,15 @@ import dev.pool.Rejection;
 import dev.pool.internal.queue.TaskQueue.Candidate;
 import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A task that met a full pool, and what each choice of the policy does with it. */
 final class RejectedTask implements Rejection {
   /** How often to look again when the queue is full and yet shows nothing to evict. */
   private static final int MOST_EMPTY_LOOKS = 1_000;
+
+  private static final long NAP_NANOS = 10_000;
 
   private final Engine engine;
   private final Runnable task;
@@ -143,7 +146,7 @@ final class RejectedTask implements Rejection {
       Candidate victim = nextToEvict();
       if (victim == null) {
         emptyLooks++;
-        Thread.yield();
+        LockSupport.parkNanos(this, NAP_NANOS);
       } else if (victim.priority() > Job.priority(task)) {
         dropNewcomer();
         return;
@@ -162,7 +165,7 @@ final class RejectedTask implements Rejection {
   private @Nullable Candidate nextToEvict() {
     Candidate victim = engine.queue.nextToEvict();
     for (Worker worker : engine.workers.all()) {
-      Job<?> running = worker.keyedJob;
+      Job<?> running = worker.job();
       Candidate follower = running == null ? null : engine.lanes.firstFollower(running);
       if (follower != null
           && (victim == null || Candidate.EVICTION_ORDER.compare(follower, victim) < 0)) {

@@ -137,7 +137,7 @@ final class Scheduling {
   }
 
   void stopPeriodic(DropReason reason) {
-    for (PeriodicJob job : periodic) {
+    for (PeriodicJob job : List.copyOf(periodic)) {
       if (periodic.remove(job)) {
         job.cancel(reason);
       }

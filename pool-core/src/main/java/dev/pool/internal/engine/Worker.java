@@ -3,6 +3,7 @@ package dev.pool.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's loop, and what other threads may know about it. */
@@ -24,8 +25,7 @@ final class Worker implements Runnable {
   /** The task that this worker was started or woken for. */
   volatile @Nullable Runnable handed;
 
-  /** The keyed job that it runs now. */
-  volatile @Nullable Job<?> keyedJob;
+  private final AtomicReference<@Nullable Job<?>> job = new AtomicReference<>();
 
   /** Whether it is on the stack of idle workers. */
   volatile boolean idle;
@@ -71,6 +71,15 @@ final class Worker implements Runnable {
   /** Whether it has a task, started or not. */
   boolean isBusy() {
     return handed != null || isBusy(phase());
+  }
+
+  /** Returns the job that it runs now; a plain runnable is none. */
+  @Nullable Job<?> job() {
+    return job.get();
+  }
+
+  void job(@Nullable Job<?> running) {
+    job.setRelease(running);
   }
 
   /** Says that the task's body has returned. */
