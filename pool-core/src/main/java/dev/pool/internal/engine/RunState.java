@@ -1,6 +1,7 @@
 package dev.pool.internal.engine;
 
 import dev.pool.PoolState;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -14,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * </pre>
  */
 final class RunState {
-  private static final PoolState[] STATES = PoolState.values();
+  private static final List<PoolState> STATES = List.of(PoolState.values());
   private static final int STATE_SHIFT = 56;
   private static final long COUNTS = (1L << STATE_SHIFT) - 1;
   private static final long HOLD = 1L << Integer.SIZE;
@@ -44,7 +45,7 @@ final class RunState {
   }
 
   PoolState state() {
-    return STATES[(int) (word() >>> STATE_SHIFT)];
+    return STATES.get((int) (word() >>> STATE_SHIFT));
   }
 
   int workers() {
