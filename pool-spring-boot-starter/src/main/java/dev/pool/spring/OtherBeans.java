@@ -54,7 +54,7 @@ final class OtherBeans {
     return null;
   }
 
-  private static AbstractBeanDefinition definition(ConfigurableBeanFactory beans, String name) {
+  static AbstractBeanDefinition definition(ConfigurableBeanFactory beans, String name) {
     try {
       return (AbstractBeanDefinition) beans.getMergedBeanDefinition(name);
     } catch (NoSuchBeanDefinitionException registeredAsAnObject) {

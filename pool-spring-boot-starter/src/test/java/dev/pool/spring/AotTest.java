@@ -1,0 +1,95 @@
+package dev.pool.spring;
+
+import static dev.pool.spring.Apps.threadOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pool.spring.Apps.Bare;
+import dev.pool.spring.Apps.Orders;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.springframework.aot.test.generate.TestGenerationContext;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
+import org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration;
+import org.springframework.boot.test.util.TestPropertyValues;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.aot.ApplicationContextAotGenerator;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.test.tools.CompileWithForkedClassLoader;
+import org.springframework.core.test.tools.TestCompiler;
+import org.springframework.javapoet.ClassName;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.annotation.EnableScheduling;
+
+/** Generates and compiles the AOT code of a small application, and starts from that code. */
+@Timeout(300)
+@CompileWithForkedClassLoader
+class AotTest {
+  private static final List<String> BUILT_WITH =
+      List.of(
+          "pool.primary=order-io",
+          "pool.executors.orders.core-size=1",
+          "pool.executors.order-io.core-size=1",
+          "pool.schedulers.ticks.core-size=1");
+
+  @Configuration(proxyBeanMethods = false)
+  @EnableScheduling
+  @ImportAutoConfiguration({
+    TaskExecutionAutoConfiguration.class,
+    TaskSchedulingAutoConfiguration.class,
+    PoolAutoConfiguration.class
+  })
+  @Import({Orders.class, Bare.class})
+  static class Application {}
+
+  @Test
+  void generatedCodeTakesNewSettingsButNoNewPools() {
+    AnnotationConfigApplicationContext build = new AnnotationConfigApplicationContext();
+    TestPropertyValues.of(BUILT_WITH).applyTo(build);
+    build.register(Application.class);
+    TestGenerationContext generated = new TestGenerationContext(Application.class);
+    ClassName initializer =
+        new ApplicationContextAotGenerator().processAheadOfTime(build, generated);
+    generated.writeGeneratedContent();
+
+    TestCompiler.forSystem()
+        .with(generated)
+        .compile(
+            compiled -> {
+              Object code = compiled.getInstance(Object.class, initializer.toString());
+              try (GenericApplicationContext context =
+                  start(code, "pool.executors.orders.core-size=3")) {
+                assertThat(context.getBean("orders", PoolExecutor.class).settings().coreSize())
+                    .isEqualTo(3);
+                assertThat(context.getBean(Bare.class).thread().join()).isEqualTo("order-io-1");
+                assertThat(threadOf(context.getBean("orderIo", Executor.class)))
+                    .isEqualTo("order-io-1");
+                assertThat(threadOf(context.getBean(Executor.class))).isEqualTo("order-io-1");
+                assertThat(threadOf(context.getBean(PoolScheduler.class))).isEqualTo("ticks-1");
+                assertThat(context.getBean(TaskScheduler.class))
+                    .isInstanceOf(DefaultScheduler.class);
+              }
+              for (String change :
+                  List.of("pool.executors.added.core-size=1", "pool.primary=orders")) {
+                assertThatThrownBy(() -> start(code, change))
+                    .rootCause()
+                    .hasMessageContaining("Spring AOT fixes pool names");
+              }
+            });
+  }
+
+  @SuppressWarnings("unchecked")
+  private static GenericApplicationContext start(Object code, String change) {
+    GenericApplicationContext context = new GenericApplicationContext();
+    TestPropertyValues.of(BUILT_WITH).and(change).applyTo(context);
+    ((ApplicationContextInitializer<GenericApplicationContext>) code).initialize(context);
+    context.refresh();
+    return context;
+  }
+}
