@@ -1,16 +1,9 @@
 package dev.pool.spring;
 
+import dev.pool.spring.settings.PoolConfiguration;
 import dev.pool.spring.settings.PoolDefinition;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.HierarchicalBeanFactory;
-import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
-import org.springframework.core.env.Environment;
-
 /**
  * A child context sees its parent's properties too. It must not make the parent's pools a second
  * time, which would double their limits, so it shares each pool for which it sets nothing new.
@@ -18,22 +11,22 @@ import org.springframework.core.env.Environment;
 final class ParentPools {
   private ParentPools() {}
 
-  static boolean shares(
-      HierarchicalBeanFactory child, Environment environment, PoolDefinition pool) {
-    if (!(child.getParentBeanFactory() instanceof ListableBeanFactory parent)) {
-      return false;
+  /** Returns the pools that a context has to make itself. */
+  static List<PoolDefinition> notShared(HierarchicalBeanFactory beans, PoolConfiguration ours) {
+    PoolRegistry parent =
+        beans.getParentBeanFactory() == null
+            ? null
+            : beans.getParentBeanFactory().getBeanProvider(PoolRegistry.class).getIfAvailable();
+    if (parent == null) {
+      return ours.pools();
     }
-    PoolRegistry theirs = parent.getBeanProvider(PoolRegistry.class).getIfAvailable();
-    return theirs != null
-        && theirs.configuration().counterpartOf(pool).isPresent()
-        && written(theirs.context().getEnvironment(), pool).equals(written(environment, pool));
-  }
-
-  private static List<Map<String, String>> written(Environment environment, PoolDefinition pool) {
-    Binder binder = Binder.get(environment);
-    return Stream.of("pool.defaults", pool.key())
-        .map(prefix -> ConfigurationPropertyName.adapt(prefix, '.'))
-        .map(name -> binder.bind(name, Bindable.mapOf(String.class, String.class)).orElse(Map.of()))
+    PoolConfiguration theirs = parent.configuration();
+    List<String> otherKeys = ours.restartKeys(theirs);
+    return ours.pools().stream()
+        .filter(
+            pool ->
+                theirs.counterpartOf(pool).map(pool::differsLiveFrom).orElse(true)
+                    || otherKeys.stream().anyMatch(key -> key.startsWith(pool.key() + ".")))
         .toList();
   }
 }

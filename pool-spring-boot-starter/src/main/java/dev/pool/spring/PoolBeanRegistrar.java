@@ -50,9 +50,7 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
     PoolConfiguration configuration = PoolConfiguration.read(environment);
     infrastructure(FrozenPools.class, FrozenPools.describe(configuration));
     List<PoolDefinition> pools =
-        configuration.pools().stream()
-            .filter(pool -> !ParentPools.shares(beans, environment, pool))
-            .toList();
+        ParentPools.notShared(beans, configuration);
     refuseMistakes(configuration, pools);
     if (configuration.pools().isEmpty()) {
       return;
@@ -120,9 +118,10 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
 
   private void registerPool(PoolDefinition pool) {
     Class<?> type = pool.scheduler() ? PoolScheduler.class : PoolExecutor.class;
-    // PoolLifecycle shuts the pools down; Spring would infer a call of its own.
-    register(pool.name(), type, new RuntimeBeanReference(REGISTRY), pool.name())
-        .setDestroyMethodName("");
+    RootBeanDefinition definition = register(pool.name(), type, new RuntimeBeanReference(REGISTRY), pool.name());
+    // PoolLifecycle alone shuts the pools down, so it must exist even if start-up fails early.
+    definition.setDestroyMethodName("");
+    definition.setDependsOn(PoolLifecycle.class.getName());
   }
 
   /**

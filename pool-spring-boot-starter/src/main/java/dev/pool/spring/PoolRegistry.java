@@ -30,10 +30,8 @@ public final class PoolRegistry {
     this.decorators =
         SingletonSupplier.of(
             () -> context.getBeanProvider(TaskDecorator.class).orderedStream().toList());
-    for (PoolDefinition definition : configuration.pools()) {
-      if (!ParentPools.shares(context.getBeanFactory(), context.getEnvironment(), definition)) {
+    for (PoolDefinition definition : ParentPools.notShared(context, configuration)) {
         managed.put(definition.name(), new ManagedPool(definition, this));
-      }
     }
   }
 
