@@ -57,6 +57,7 @@ final class Drain {
     pools.forEach(this::abandon);
     managed.forEach(ManagedPool::cancelTriggers);
     awaitTermination(countdown(UNWIND_TIME));
+    pools.forEach(ThreadPool::cancelRunning);
     managed.forEach(ManagedPool::markDrained);
   }
 

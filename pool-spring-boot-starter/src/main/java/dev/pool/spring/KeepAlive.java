@@ -14,7 +14,7 @@ final class KeepAlive {
   /** Takes the place of {@code main} and waits for every other thread, this one too. */
   private static final String JVM_EXIT_THREAD = "DestroyJavaVM";
 
-  private static final long LOOK_EVERY_MILLIS = 200;
+  private static final long LOOK_EVERY_MILLIS = 100;
 
   private final Thread thread;
 
@@ -35,14 +35,17 @@ final class KeepAlive {
 
   private static void hold(PoolGroup pools) {
     try {
-      while (true) {
+      // Look twice: the last task may have started a thread, and the timer of a scheduler without
+      // a capacity is out of sight for a moment when it falls due.
+      int quietLooks = 0;
+      while (quietLooks < 2) {
         Thread other = applicationThread();
         if (other != null) {
           other.join();
-        } else if (!pools.isFinished()) {
+          quietLooks = 0;
+        } else {
           Thread.sleep(LOOK_EVERY_MILLIS);
-        } else if (applicationThread() == null) { // The last task may have started one.
-          return;
+          quietLooks = pools.isFinished() ? quietLooks + 1 : 0;
         }
       }
     } catch (InterruptedException stopped) {

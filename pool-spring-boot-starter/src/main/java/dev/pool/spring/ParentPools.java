@@ -4,6 +4,7 @@ import dev.pool.spring.settings.PoolConfiguration;
 import dev.pool.spring.settings.PoolDefinition;
 import java.util.List;
 import org.springframework.beans.factory.HierarchicalBeanFactory;
+
 /**
  * A child context sees its parent's properties too. It must not make the parent's pools a second
  * time, which would double their limits, so it shares each pool for which it sets nothing new.

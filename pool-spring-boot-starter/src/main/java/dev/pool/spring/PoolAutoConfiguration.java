@@ -4,6 +4,7 @@ import dev.pool.spring.settings.PoolConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration;
 import org.springframework.context.annotation.ConditionContext;
@@ -36,7 +37,8 @@ public final class PoolAutoConfiguration {
       name = {
         TaskManagementConfigUtils.ASYNC_ANNOTATION_PROCESSOR_BEAN_NAME,
         TaskManagementConfigUtils.ASYNC_EXECUTION_ASPECT_BEAN_NAME
-      })
+      },
+      search = SearchStrategy.CURRENT)
   @Conditional(WantsAsync.class)
   @EnableAsync(proxyTargetClass = true)
   static class EnablingAsync {}

@@ -49,8 +49,7 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
   public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry unused) {
     PoolConfiguration configuration = PoolConfiguration.read(environment);
     infrastructure(FrozenPools.class, FrozenPools.describe(configuration));
-    List<PoolDefinition> pools =
-        ParentPools.notShared(beans, configuration);
+    List<PoolDefinition> pools = ParentPools.notShared(beans, configuration);
     refuseMistakes(configuration, pools);
     if (configuration.pools().isEmpty()) {
       return;
@@ -118,7 +117,8 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
 
   private void registerPool(PoolDefinition pool) {
     Class<?> type = pool.scheduler() ? PoolScheduler.class : PoolExecutor.class;
-    RootBeanDefinition definition = register(pool.name(), type, new RuntimeBeanReference(REGISTRY), pool.name());
+    RootBeanDefinition definition =
+        register(pool.name(), type, new RuntimeBeanReference(REGISTRY), pool.name());
     // PoolLifecycle alone shuts the pools down, so it must exist even if start-up fails early.
     definition.setDestroyMethodName("");
     definition.setDependsOn(PoolLifecycle.class.getName());

@@ -1,5 +1,6 @@
 package dev.pool.spring;
 
+import dev.pool.PoolStats;
 import dev.pool.ThreadPool;
 import java.time.Duration;
 import java.util.Collection;
@@ -36,7 +37,13 @@ record PoolGroup(Collection<ThreadPool> pools) {
   }
 
   private boolean hasTimers() {
-    return pools.stream().anyMatch(pool -> pool.stats().timerCount() > 0);
+    return pools.stream().anyMatch(PoolGroup::hasTimers);
+  }
+
+  /** A timer on its way to the queue is counted in neither, but still holds its place. */
+  private static boolean hasTimers(ThreadPool pool) {
+    PoolStats stats = pool.stats();
+    return stats.timerCount() > 0 || stats.queueRemaining() < pool.settings().queueCapacity();
   }
 
   private long completed() {

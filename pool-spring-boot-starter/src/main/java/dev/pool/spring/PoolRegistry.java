@@ -31,7 +31,7 @@ public final class PoolRegistry {
         SingletonSupplier.of(
             () -> context.getBeanProvider(TaskDecorator.class).orderedStream().toList());
     for (PoolDefinition definition : ParentPools.notShared(context, configuration)) {
-        managed.put(definition.name(), new ManagedPool(definition, this));
+      managed.put(definition.name(), new ManagedPool(definition, this));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.pool.spring;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.pool.PoolSettings;
 import dev.pool.ScheduledThreadPool;
 import dev.pool.TaskContext;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.SchedulingAwareRunnable;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.Trigger;
+import org.springframework.scheduling.support.PeriodicTrigger;
 
 /**
  * The bean of an entry under {@code pool.schedulers}. Inject it by name or name it in {@code
@@ -55,24 +57,23 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
 
   @Override
   public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, Instant startTime, Duration period) {
-    return scheduleAtFixedRate(reporting(task), nanosUntil(startTime), nanos(period), NANOSECONDS);
+    return repeat(task, nanosUntil(startTime), period, true);
   }
 
   @Override
   public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, Duration period) {
-    return scheduleAtFixedRate(reporting(task), 0, nanos(period), NANOSECONDS);
+    return repeat(task, 0, period, true);
   }
 
   @Override
   public ScheduledFuture<?> scheduleWithFixedDelay(
       Runnable task, Instant startTime, Duration delay) {
-    return scheduleWithFixedDelay(
-        reporting(task), nanosUntil(startTime), nanos(delay), NANOSECONDS);
+    return repeat(task, nanosUntil(startTime), delay, false);
   }
 
   @Override
   public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, Duration delay) {
-    return scheduleWithFixedDelay(reporting(task), 0, nanos(delay), NANOSECONDS);
+    return repeat(task, 0, delay, false);
   }
 
   @Override
@@ -98,6 +99,20 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
       Runnable task, long initialDelay, long delay, TimeUnit unit) {
     return admit(
         () -> threadPool().scheduleWithFixedDelay(unlessPaused(task), initialDelay, delay, unit));
+  }
+
+  private ScheduledFuture<?> repeat(Runnable task, long delay, Duration period, boolean fixedRate) {
+    PoolSettings settings = settings();
+    if (nanos(period) > 0 && (settings.runTimeout() != null || settings.queueTimeout() != null)) {
+      // One missed deadline would end a periodic task of the pool; a trigger goes on.
+      PeriodicTrigger trigger = new PeriodicTrigger(Duration.ofNanos(nanos(period)));
+      trigger.setInitialDelay(Duration.ofNanos(Math.max(delay, 0)));
+      trigger.setFixedRate(fixedRate);
+      return requireNonNull(schedule(task, trigger));
+    }
+    return fixedRate
+        ? scheduleAtFixedRate(reporting(task), delay, nanos(period), NANOSECONDS)
+        : scheduleWithFixedDelay(reporting(task), delay, nanos(period), NANOSECONDS);
   }
 
   long nanosUntil(Instant time) {

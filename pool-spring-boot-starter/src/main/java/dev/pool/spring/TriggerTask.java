@@ -19,14 +19,21 @@ import org.springframework.scheduling.support.SimpleTriggerContext;
 /**
  * A task on a {@link Trigger}, such as a cron expression: a chain of one-shot timers, each set by
  * the run before. As a future it ends when it is cancelled or the trigger has no more times.
+ *
+ * <p>Each timer's task is this object, because the pool never lets a future made elsewhere expire.
+ * One lost link would end the whole chain.
  */
-final class TriggerTask implements ScheduledFuture<@Nullable Object> {
+final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
   private final PoolScheduler scheduler;
   private final Runnable task;
   private final Trigger trigger;
   private final SimpleTriggerContext history;
   private final CompletableFuture<@Nullable Object> end = new CompletableFuture<>();
   private final AtomicReference<@Nullable Link> newest = new AtomicReference<>();
+
+  // Written before a timer is set and read by its run, so never by two threads at once.
+  private long links;
+  private Instant due = Instant.MIN;
 
   private record Link(long number, ScheduledFuture<?> timer) {}
 
@@ -48,7 +55,7 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object> {
     live.add(chain);
     var unused = chain.end.whenComplete((result, failure) -> live.remove(chain));
     try {
-      chain.setTimer(0, first);
+      chain.setTimer(first);
     } catch (RuntimeException refusal) {
       chain.cancel(false);
       throw refusal;
@@ -56,9 +63,10 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object> {
     return chain;
   }
 
-  private void setTimer(long number, Instant due) {
-    ScheduledFuture<?> timer =
-        scheduler.schedule(() -> run(number, due), scheduler.nanosUntil(due), NANOSECONDS);
+  private void setTimer(Instant time) {
+    long number = links++;
+    due = time;
+    ScheduledFuture<?> timer = scheduler.schedule(this, scheduler.nanosUntil(time), NANOSECONDS);
     // The timer may have fired and set its successor already, which must then stay the newest.
     newest.updateAndGet(
         link -> link == null || link.number < number ? new Link(number, timer) : link);
@@ -68,7 +76,8 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object> {
     }
   }
 
-  private void run(long number, Instant due) {
+  @Override
+  public void run() {
     if (end.isDone()) {
       return;
     }
@@ -82,7 +91,7 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object> {
       if (next == null) {
         end.complete(null);
       } else {
-        setTimer(number + 1, next);
+        setTimer(next);
       }
     } catch (Throwable failure) {
       if (scheduler.isShutdown()) {

@@ -2,6 +2,7 @@ package dev.pool.spring;
 
 import static dev.pool.spring.Apps.runner;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,9 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -93,6 +96,40 @@ class SchedulerTest {
   }
 
   @Test
+  void repeatingTaskKeepsItsScheduleAfterARunTimeout() {
+    app.withPropertyValues("pool.schedulers.ticks.run-timeout=20ms")
+        .run(
+            context -> {
+              CountDownLatch interruptedRuns = new CountDownLatch(3);
+              context
+                  .getBean(PoolScheduler.class)
+                  .scheduleAtFixedRate(
+                      () -> {
+                        new Gate().call();
+                        interruptedRuns.countDown();
+                      },
+                      Duration.ofMillis(1));
+              assertThat(interruptedRuns.await(60, SECONDS)).isTrue();
+            });
+  }
+
+  @Test
+  void repeatingTaskOutlastsTheQueueTimeout() {
+    app.run(
+        context -> {
+          PoolScheduler scheduler = context.getBean(PoolScheduler.class);
+          CountDownLatch runs = new CountDownLatch(2);
+          try (Gate unused = Gate.occupy(scheduler)) {
+            scheduler.reconfigure(settings -> settings.queueTimeout(Duration.ofMillis(10)));
+            scheduler.scheduleWithFixedDelay(runs::countDown, Duration.ofMillis(1));
+            assertThatThrownBy(scheduler.schedule(() -> {}, 5, MILLISECONDS)::get)
+                .hasCauseInstanceOf(TimeoutException.class);
+          }
+          assertThat(runs.await(60, SECONDS)).isTrue();
+        });
+  }
+
+  @Test
   void oneShotTaskFailsItsFuture() {
     app.run(
         context -> {
@@ -125,7 +162,7 @@ class SchedulerTest {
           assertThat(lastDue)
               .containsExactly(null, Instant.ofEpochSecond(1), Instant.ofEpochSecond(2));
           Future<?> never = scheduler.schedule(runs::incrementAndGet, history -> null);
- assertThat(never).isNull();
+          assertThat(never).isNull();
         });
   }
 

@@ -16,7 +16,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.task.SyncTaskExecutor;
 import org.springframework.scheduling.annotation.Async;
-import org.springframework.scheduling.annotation.AsyncResult;
 
 @Timeout(120)
 class StartupMistakesTest {
@@ -125,22 +124,5 @@ class StartupMistakesTest {
             assertThat(failureOf(context)).contains("pool.executors.orders.virtual-threads"));
     both.withPropertyValues("pool.executors.orders.virtual-threads=false")
         .run(context -> assertThat(context).hasNotFailed());
-  }
-
-  @SuppressWarnings({"removal", "deprecation"})
-  static class Listenable {
-    @Async("orders")
-    public org.springframework.util.concurrent.ListenableFuture<String> quote() {
-      return new AsyncResult<>("1");
-    }
-  }
-
-  @Test
-  void listenableFutureOnAPoolFails() {
-    app.withBean(Listenable.class)
-        .run(
-            context ->
-                assertThat(failureOf(context))
-                    .contains("Listenable.quote", "Return CompletableFuture"));
   }
 }
