@@ -26,7 +26,7 @@ final class ParkedWorkers implements IdleWorkers {
   // Written under this object's lock.
   private volatile @Nullable Worker lookout;
   private volatile int count;
-  private @Nullable Worker top;
+  private volatile @Nullable Worker top;
 
   ParkedWorkers(Engine engine) {
     this.engine = engine;
@@ -74,8 +74,9 @@ final class ParkedWorkers implements IdleWorkers {
   @Override
   public @Nullable Runnable await(Worker worker) {
     boolean handsOff = engine.config.handsOff(engine.runState.workers());
-    boolean spins = worker.spins && engine.spinning.isAllowed();
-    Runnable task = spins && !handsOff ? spinOnQueue() : null;
+    long streak = worker.endStreak();
+    long budget = engine.spinning.workerBudget(worker.spins, streak);
+    Runnable task = budget > 0 && !handsOff ? spinOnQueue(budget, streak) : null;
     if (task == null) {
       task = engine.queue.poll();
     }
@@ -85,35 +86,30 @@ final class ParkedWorkers implements IdleWorkers {
     long since = Clock.now();
     push(worker);
     engine.blocked.signal();
-    if (spins && handsOff) {
-      spinOnStack(worker);
+    if (budget > 0 && handsOff) {
+      // Callers look for a worker on the stack, so it waits there, for as long as it is on top.
+      Spinning.spinUntil(() -> worker.handed != null || lookout == worker || top != worker, budget);
     }
     sleep(worker, since);
     synchronized (this) {
       if (worker.idle) {
         unlink(worker);
       }
-      worker.spins = Spinning.wouldHavePaid(worker.lookedAt - since, spins && !handsOff);
+      worker.spins = Spinning.wouldHavePaid(worker.lookedAt - since, budget > 0 && !handsOff);
     }
     task = worker.handed;
     return task != null || engine.runState.isStopped() ? task : engine.queue.poll();
   }
 
-  private @Nullable Runnable spinOnQueue() {
+  private @Nullable Runnable spinOnQueue(long budget, long streak) {
     if (spinner.get() || !spinner.compareAndSet(false, true)) {
       return null;
     }
     try {
-      return engine.spinning.pollBriefly(engine.queue);
+      return Spinning.poll(engine.queue, budget, streak);
     } finally {
       spinner.set(false);
     }
-  }
-
-  /** Where callers hand tasks over, the worker waits on the stack, so that they can find it. */
-  private void spinOnStack(Worker worker) {
-    engine.spinning.spinBriefly(
-        () -> worker.handed != null || worker.above != null || lookout == worker);
   }
 
   private void sleep(Worker worker, long since) {

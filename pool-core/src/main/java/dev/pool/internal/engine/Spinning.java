@@ -15,11 +15,14 @@ final class Spinning {
 
   private static final long WORKER_NANOS = 15_000;
 
-  /** Long enough to see a parked worker wake up and answer. */
-  private static final long CALLER_NANOS = 50_000;
+  /** Long enough to see a parked thread wake up and answer. */
+  private static final long WAKE_UP_NANOS = 50_000;
 
   private static final long QUICK_NANOS = 20_000;
-  private static final int SPINS_PER_LOOK = 4;
+  private static final int SPINS_PER_LOOK = 2;
+  private static final int LONG_STREAK = 64;
+  private static final long HEAD_START_PER_TASK = 50;
+  private static final long LONGEST_HEAD_START = 4_000;
   private static final int SLOW_WAITS_FORGIVEN = 3;
   private static final int MOST_SKIPS = 256;
 
@@ -41,20 +44,34 @@ final class Spinning {
     return gap < (hadSpun ? WORKER_NANOS / 4 : WORKER_NANOS);
   }
 
-  @Nullable Runnable pollBriefly(TaskQueue queue) {
-    long deadline = Clock.in(WORKER_NANOS);
+  /** Returns how long a worker may spin that has just run {@code streak} tasks in a row. */
+  long workerBudget(boolean paidLately, long streak) {
+    if (!isAllowed()) {
+      return 0;
+    }
+    // Whoever sent a long run of tasks may be waking up now to send the next.
+    return streak >= LONG_STREAK ? WAKE_UP_NANOS : paidLately ? WORKER_NANOS : 0;
+  }
+
+  static @Nullable Runnable poll(TaskQueue queue, long budget, long streak) {
+    long now = Clock.now();
+    long deadline = now + budget;
+    // On the heels of a caller that streams tasks, each poll would take its cache line away.
+    // So the longer the stream, the further the worker lets the caller get ahead.
+    long nextPoll = now + Math.min((streak - 1) * HEAD_START_PER_TASK, LONGEST_HEAD_START);
     do {
       pause();
-      Runnable task = queue.poll();
+      Runnable task = now >= nextPoll ? queue.poll() : null;
       if (task != null) {
         return task;
       }
-    } while (Clock.now() < deadline);
+      now = Clock.now();
+    } while (now < deadline);
     return null;
   }
 
-  void spinBriefly(BooleanSupplier over) {
-    long deadline = Clock.in(WORKER_NANOS);
+  static void spinUntil(BooleanSupplier over, long budget) {
+    long deadline = Clock.in(budget);
     while (!over.getAsBoolean() && Clock.now() < deadline) {
       pause();
     }
@@ -69,7 +86,7 @@ final class Spinning {
       skips--;
       return false;
     }
-    long limit = patience == Engine.FOREVER ? CALLER_NANOS : Math.min(patience, CALLER_NANOS);
+    long limit = patience == Engine.FOREVER ? WAKE_UP_NANOS : Math.min(patience, WAKE_UP_NANOS);
     long start = Clock.now();
     long waited = 0;
     boolean over = false;

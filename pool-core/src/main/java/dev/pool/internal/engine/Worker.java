@@ -39,6 +39,7 @@ final class Worker implements Runnable {
   long lookedAt;
   long progressSeen;
   boolean spins = true;
+  private long streakStart;
 
   // Owned by the Watch.
   volatile long sampledPhase = -1;
@@ -89,6 +90,13 @@ final class Worker implements Runnable {
 
   void countCompleted() {
     counters.setRelease(COMPLETED, counters.getPlain(COMPLETED) + 1);
+  }
+
+  /** Returns how many tasks it has run since it last ran out of them. */
+  long endStreak() {
+    long streak = completed() - streakStart;
+    streakStart += streak;
+    return streak;
   }
 
   long completed() {
