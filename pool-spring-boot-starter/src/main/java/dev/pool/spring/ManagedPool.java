@@ -20,7 +20,7 @@ import org.springframework.core.task.TaskRejectedException;
 final class ManagedPool {
   private final PoolDefinition definition;
   private final PoolRegistry registry;
-  private final Set<Future<?>> triggers = ConcurrentHashMap.newKeySet();
+  private final Set<TriggerTask> triggers = ConcurrentHashMap.newKeySet();
   private volatile @Nullable ThreadPool pool;
   private volatile boolean paused;
   private volatile boolean drained;
@@ -64,7 +64,7 @@ final class ManagedPool {
   }
 
   /** The live trigger tasks, which the pool itself sees only as one-shot timers. */
-  Set<Future<?>> triggers() {
+  Set<TriggerTask> triggers() {
     return triggers;
   }
 

@@ -29,7 +29,8 @@ record ManagedView(ManagedPool pool, PoolView view) implements PoolView {
   }
 
   @Override
-  public Future<?> submit(Runnable task) {
+  @SuppressWarnings("NullAway") // The result's type is nullable.
+ public Future<?> submit(Runnable task) {
     return submit(task, null);
   }
 

@@ -93,8 +93,8 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
       qualified.put(pool.name(), executor);
       Stream.of(beans.getAliases(pool.name())).forEach(alias -> qualified.put(alias, executor));
     }
-    usersHandler.get();
-    String primary = configuration.primary();
+    var unused = usersHandler.get();
+ String primary = configuration.primary();
     if (primary != null && !defaultExecutor().equals(qualified.get(primary))) {
       logger.warn(
           "pool.primary is '%s', but bare @Async methods stay on the executor of your AsyncConfigurer."

@@ -87,12 +87,13 @@ abstract class PoolBean implements ExecutorService {
   }
 
   @Override
-  public Future<?> submit(Runnable task) {
+  @SuppressWarnings("NullAway") // The result's type is nullable.
+ public Future<?> submit(Runnable task) {
     return submit(task, null);
   }
 
   @Override
-  public <T extends @Nullable Object> Future<T> submit(Runnable task, @Nullable T result) {
+  public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
     try {
       return managed.get().submit(task, result);
     } catch (RejectedExecutionException e) {

@@ -51,7 +51,7 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
     if (first == null) {
       return null;
     }
-    Set<Future<?>> live = scheduler.managed.triggers();
+    Set<TriggerTask> live = scheduler.managed.triggers();
     live.add(chain);
     var unused = chain.end.whenComplete((result, failure) -> live.remove(chain));
     try {
