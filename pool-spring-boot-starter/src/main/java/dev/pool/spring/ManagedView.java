@@ -30,7 +30,7 @@ record ManagedView(ManagedPool pool, PoolView view) implements PoolView {
 
   @Override
   @SuppressWarnings("NullAway") // The result's type is nullable.
- public Future<?> submit(Runnable task) {
+  public Future<?> submit(Runnable task) {
     return submit(task, null);
   }
 

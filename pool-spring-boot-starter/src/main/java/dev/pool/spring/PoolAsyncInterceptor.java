@@ -94,7 +94,7 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
       Stream.of(beans.getAliases(pool.name())).forEach(alias -> qualified.put(alias, executor));
     }
     var unused = usersHandler.get();
- String primary = configuration.primary();
+    String primary = configuration.primary();
     if (primary != null && !defaultExecutor().equals(qualified.get(primary))) {
       logger.warn(
           "pool.primary is '%s', but bare @Async methods stay on the executor of your AsyncConfigurer."

@@ -88,7 +88,7 @@ abstract class PoolBean implements ExecutorService {
 
   @Override
   @SuppressWarnings("NullAway") // The result's type is nullable.
- public Future<?> submit(Runnable task) {
+  public Future<?> submit(Runnable task) {
     return submit(task, null);
   }
 

@@ -34,10 +34,10 @@ import org.springframework.scheduling.annotation.AsyncConfigurer;
 
 @Timeout(120)
 class AsyncTest {
-  private static final IOException FAILURE = new IOException("no stock");
-  private static final Callable<String> FAILING =
+  private final IOException failure = new IOException("no stock");
+  private final Callable<String> failing =
       () -> {
-        throw FAILURE;
+        throw failure;
       };
 
   private final ApplicationContextRunner app =
@@ -64,8 +64,8 @@ class AsyncTest {
         context -> {
           Alarm alarm = context.getBean(Alarm.class);
           PoolExecutor pool = context.getBean(PoolExecutor.class);
-          context.getBean(Orders.class).run(FAILING);
-          assertThat(alarm.heard.take().failure()).isSameAs(FAILURE);
+          context.getBean(Orders.class).run(failing);
+          assertThat(alarm.heard.take().failure()).isSameAs(failure);
           context.close();
           assertThat(alarm.heard).isEmpty();
           assertThat(pool.stats().failedCount()).isEqualTo(1);
@@ -78,8 +78,8 @@ class AsyncTest {
         context -> {
           Alarm alarm = context.getBean(Alarm.class);
           Orders orders = context.getBean(Orders.class);
-          assertThatThrownBy(orders.future(FAILING)::get).cause().isSameAs(FAILURE);
-          assertThatThrownBy(orders.completable(FAILING)::join).cause().isSameAs(FAILURE);
+          assertThatThrownBy(orders.future(failing)::get).cause().isSameAs(failure);
+          assertThatThrownBy(orders.completable(failing)::join).cause().isSameAs(failure);
           context.close();
           assertThat(alarm.heard).isEmpty();
         });
@@ -90,9 +90,9 @@ class AsyncTest {
     app.run(
         context -> {
           Alarm alarm = context.getBean(Alarm.class);
-          context.getBean(Orders.class).completable(FAILING);
+          context.getBean(Orders.class).completable(failing);
           context.close();
-          assertThat(alarm.heard.take().failure()).isSameAs(FAILURE);
+          assertThat(alarm.heard.take().failure()).isSameAs(failure);
         });
   }
 
@@ -104,10 +104,10 @@ class AsyncTest {
         .run(
             context -> {
               try (Gate unused = Gate.occupy(context.getBean(PoolExecutor.class))) {
-                context.getBean(Orders.class).run(FAILING);
+                context.getBean(Orders.class).run(failing);
               }
               assertThat(context.getBean(Alarm.class).heard)
-                  .containsExactly(new Alarm.Heard(FAILURE, threadName(), null));
+                  .containsExactly(new Alarm.Heard(failure, threadName(), null));
             });
   }
 
@@ -118,15 +118,15 @@ class AsyncTest {
         new AsyncConfigurer() {
           @Override
           public AsyncUncaughtExceptionHandler getAsyncUncaughtExceptionHandler() {
-            return (failure, method, arguments) ->
+            return (thrown, method, arguments) ->
                 theirs.add(method.getName() + " " + arguments.length);
           }
         };
     app.withBean(AsyncConfigurer.class, () -> configurer)
         .run(
             context -> {
-              context.getBean(Orders.class).run(FAILING);
-              assertThat(context.getBean(Alarm.class).heard.take().failure()).isSameAs(FAILURE);
+              context.getBean(Orders.class).run(failing);
+              assertThat(context.getBean(Alarm.class).heard.take().failure()).isSameAs(failure);
               assertThat(theirs).containsExactly("run 1");
             });
   }

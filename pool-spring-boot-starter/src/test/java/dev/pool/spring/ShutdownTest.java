@@ -125,7 +125,7 @@ class ShutdownTest {
                   List.of(
                       orders.future(() -> 1),
                       orders.completable(() -> 2),
-                      new TaskExecutorAdapter(pool::execute).submit(() -> 3));
+                      new TaskExecutorAdapter(pool).submit(() -> 3));
               context.close();
               assertThat(waiting).allMatch(Future::isCancelled);
               assertThat(stuck.interrupted.await(60, SECONDS)).isTrue();
