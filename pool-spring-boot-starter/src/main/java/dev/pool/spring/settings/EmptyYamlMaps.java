@@ -17,8 +17,8 @@ import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.Resource;
 
 /**
- * Finds entries like {@code orders: {}}, of which Boot's YAML loader leaves no trace. It does keep
- * {@code orders: ~}, so the file is loaded once more with that in their place.
+ * Finds entries like {@code orders: {}}, of which Boot 3.5's YAML loader leaves no trace. It does
+ * keep {@code orders: ~}, so the file is loaded once more with that in their place.
  */
 final class EmptyYamlMaps {
   private static final Pattern SOURCE_NAME =

@@ -65,10 +65,10 @@ final class Values {
   /** Keeps numbers and booleans, and writes anything else as in a settings file. */
   static Object display(Object value) {
     if (value instanceof Duration time) {
-      if (time.getNano() == 0) {
-        return time.getSeconds() + "s";
+      if (time.toNanosPart() == 0) {
+        return time.toSeconds() + "s";
       }
-      boolean wholeMillis = time.getNano() % 1_000_000 == 0 && time.toDays() == 0;
+      boolean wholeMillis = time.toNanosPart() % 1_000_000 == 0 && time.toDays() == 0;
       return wholeMillis ? time.toMillis() + "ms" : time.toString();
     }
     if (value instanceof Enum<?> constant) {

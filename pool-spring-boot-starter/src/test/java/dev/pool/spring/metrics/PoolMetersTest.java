@@ -108,7 +108,7 @@ class PoolMetersTest {
           assertThat(meters.get("executor").timer().totalTime(NANOSECONDS))
               .isGreaterThanOrEqualTo(200e6);
           assertThat(meters.get("executor.idle").timer().totalTime(NANOSECONDS))
-              .isLessThanOrEqualTo(began.get() - start);
+              .isLessThanOrEqualTo((double) (began.get() - start));
         });
   }
 

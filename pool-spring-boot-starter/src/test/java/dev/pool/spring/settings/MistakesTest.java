@@ -8,12 +8,15 @@ import static dev.pool.spring.settings.Sources.variable;
 import static dev.pool.spring.settings.Sources.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pool.spring.PoolAutoConfiguration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.diagnostics.FailureAnalyzer;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.io.support.SpringFactoriesLoader;
 
 @Timeout(60)
@@ -118,6 +121,18 @@ class MistakesTest {
           """)
   void aWrongShapeIsExplained(String pool, String cause) {
     assertThat(problems(yaml("pool: {" + pool + " }"))).singleElement().asString().contains(cause);
+  }
+
+  @Test
+  void aMistakeStopsTheStartEvenIfItHidesTheOnlyPool() {
+    new ApplicationContextRunner()
+        .withConfiguration(AutoConfigurations.of(PoolAutoConfiguration.class))
+        .withPropertyValues("pool.executor.orders.core-size=2")
+        .run(
+            context ->
+                assertThat(context)
+                    .getFailure()
+                    .hasMessageContaining("Did you mean pool.executors.orders.core-size?"));
   }
 
   @Test

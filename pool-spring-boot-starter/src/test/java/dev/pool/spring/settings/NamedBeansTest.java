@@ -20,7 +20,10 @@ import org.springframework.context.support.GenericApplicationContext;
 class NamedBeansTest {
   private final GenericApplicationContext context = new GenericApplicationContext();
   private final CompletableFuture<Throwable> heard = new CompletableFuture<>();
-  private final UncaughtExceptionHandler alarm = (thread, failure) -> heard.complete(failure);
+
+  private void alarm(Thread thread, Throwable failure) {
+    heard.complete(failure);
+  }
 
   @Test
   void beansAreLookedUpOnlyWhenThePoolNeedsThem() throws Exception {
@@ -33,7 +36,7 @@ class NamedBeansTest {
       context.registerBean(
           "threads", ThreadFactory.class, () -> worker -> new Thread(worker, "mine"));
       context.registerBean("here", RejectionPolicy.class, () -> Rejection::runHere);
-      context.registerBean("alarm", UncaughtExceptionHandler.class, () -> alarm);
+      context.registerBean("alarm", UncaughtExceptionHandler.class, () -> this::alarm);
       context.refresh();
       CompletableFuture<Void> release = new CompletableFuture<>();
 
@@ -55,7 +58,7 @@ class NamedBeansTest {
   void aFailureAfterTheContextClosedStillReachesTheHandler() throws Exception {
     PoolConfiguration configuration =
         read(yaml("pool.executors.a.uncaught-exception-handler: alarm"));
-    context.registerBean("alarm", UncaughtExceptionHandler.class, () -> alarm);
+    context.registerBean("alarm", UncaughtExceptionHandler.class, () -> this::alarm);
     context.refresh();
     try (ThreadPool pool = configuration.pools().get(0).builder(context).build()) {
       configuration.resolveBeans(context);
@@ -77,7 +80,7 @@ class NamedBeansTest {
             yaml(
                 "pool.executors.a: {uncaught-exception-handler: alarn, rejection-policy: caller-run, thread-factory: alarm}"));
     try (context) {
-      context.registerBean("alarm", UncaughtExceptionHandler.class, () -> alarm);
+      context.registerBean("alarm", UncaughtExceptionHandler.class, () -> this::alarm);
       context.refresh();
 
       assertThatThrownBy(() -> configuration.resolveBeans(context))
