@@ -5,7 +5,7 @@ import org.springframework.scheduling.annotation.Async;
 import org.springframework.stereotype.Service;
 
 @Service
-public class Orders {
+public class OrderService {
   @Async("orders")
   public CompletableFuture<String> threadName() {
     return CompletableFuture.completedFuture(Thread.currentThread().getName());
