@@ -14,7 +14,7 @@ pool:
       rejection-policy: abort
     # No confirmation may be lost, so a full pool slows its callers down.
     mail:
-      core-size: 4
+      core-size: 2
       queue-capacity: 8
       rejection-policy: block
       block-timeout: 10s
@@ -38,9 +38,6 @@ server:
 spring:
   application:
     name: shop
-  mvc:
-    problemdetails:
-      enabled: true
 
 management:
   endpoints:

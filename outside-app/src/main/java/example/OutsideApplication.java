@@ -9,7 +9,8 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 @SpringBootApplication
 public class OutsideApplication {
   public static void main(String[] args) {
-    OrderService orders = SpringApplication.run(OutsideApplication.class, args).getBean(OrderService.class);
+    OrderService orders =
+        SpringApplication.run(OutsideApplication.class, args).getBean(OrderService.class);
     System.out.printf(
         "boot=%s java=%d aot=%b thread=%s%n",
         SpringBootVersion.getVersion(),

@@ -32,7 +32,7 @@ export class LiveChart {
       },
       axes: [
         { ...axis(), size: 22, incrs: [10], values: (plot, ticks) => ticks.map((s) => (s ? `${s} s` : 'now')) },
-        { ...axis(), size: 30, space: 20, incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000] },
+        { ...axis(), size: 30, space: 16, incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000] },
       ],
       series: [{}, ...series.map(([label, variable, shape]) => ({ label, ...shapes[shape](color(variable)) }))],
     }, [[], ...series.map(() => [])], container);

@@ -3,6 +3,9 @@ package dev.pool.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pool.PoolSettings;
+import dev.pool.RejectionPolicy;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -99,6 +102,33 @@ class FrontPageTest extends RunningShop {
   }
 
   @Test
+  void burstShowsATaskThatRanOnItsCaller() {
+    fill("orders");
+    pools
+        .get("orders")
+        .reconfigure(settings -> settings.rejectionPolicy(RejectionPolicy.callerRuns()));
+    long rejected = pools.get("orders").stats().rejectedCount();
+
+    press("orders", "burst");
+    await().until(() -> pools.get("orders").stats().rejectedCount() > rejected);
+    pools.get("orders").reconfigure(settings -> settings.rejectionPolicy(RejectionPolicy.abort()));
+
+    await().until(() -> texts("#pool-orders .tasks .ran-on-caller").contains("1"));
+  }
+
+  @Test
+  void burstShowsATaskThatWaitedForRoom() {
+    fill("mail");
+    pools.get("mail").reconfigure(settings -> settings.blockTimeout(PATIENCE));
+
+    press("mail", "burst");
+    await().during(Duration.ofSeconds(1)).until(FrontPageTest::isABurstSubmitting);
+    pools.get("mail").reconfigure(settings -> settings.coreSize(30).maxSize(30));
+
+    await().until(() -> texts("#pool-mail .tasks .held").contains("1"));
+  }
+
+  @Test
   void stallShowsAndClearsOnRelease() {
     stick("reports", 2);
     awaitText("#pool-reports .status", "stalled");
@@ -184,6 +214,12 @@ class FrontPageTest extends RunningShop {
     browser.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
         Map.of("width", width, "height", 1200, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  private static boolean isABurstSubmitting() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(frame -> frame.getMethodName().equals("sendOne"));
   }
 
   private static boolean hasQueueColor(String canvas) {

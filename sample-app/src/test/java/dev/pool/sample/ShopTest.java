@@ -23,14 +23,15 @@ class ShopTest extends RunningShop {
 
   @Test
   void reportAddsUpWhatTheInjectedExecutorCounted() {
-    long counted = pools.get("analytics").stats().completedCount();
     order("ada@example.com", "cup", 2);
     order("bob@example.com", "cup", 3);
-    await().until(() -> pools.get("analytics").stats().completedCount() == counted + 2);
 
-    JsonNode report = json(get("/reports/sales").body());
+    JsonNode report =
+        await()
+            .until(
+                () -> json(get("/reports/sales").body()),
+                sales -> sales.at("/units/cup").asInt(0) == 5);
 
-    assertThat(report.at("/units/cup").asInt()).isEqualTo(5);
     assertThat(report.path("thread").asString()).matches("reports-\\d+");
   }
 
@@ -43,9 +44,16 @@ class ShopTest extends RunningShop {
   }
 
   @ParameterizedTest
-  @CsvSource({"ada, teapot, 1", "ada@example.com, ' ', 1", "ada@example.com, teapot, 0"})
-  void badOrderIsRefused(String email, String item, int quantity) {
-    assertThat(order(email, item, quantity).statusCode()).isEqualTo(400);
+  @CsvSource({
+    "ada, teapot, 1, email",
+    "ada@example.com, ' ', 1, item",
+    "ada@example.com, teapot, 0, quantity"
+  })
+  void badOrderIsRefusedNamingTheField(String email, String item, int quantity, String field) {
+    HttpResponse<String> response = order(email, item, quantity);
+
+    assertThat(response.statusCode()).isEqualTo(400);
+    assertThat(json(response.body()).path("detail").asString()).startsWith(field);
   }
 
   @Test

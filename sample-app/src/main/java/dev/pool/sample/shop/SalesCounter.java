@@ -17,7 +17,7 @@ class SalesCounter {
   }
 
   void count(Order order) {
-    analytics.execute(() -> units.merge(order.item(), (long) order.quantity(), Long::sum));
+    analytics.execute(() -> units.merge(order.item(), order.quantity().longValue(), Long::sum));
   }
 
   Map<String, Long> unitsByItem() {
