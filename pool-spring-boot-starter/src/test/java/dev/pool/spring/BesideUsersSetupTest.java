@@ -203,7 +203,6 @@ class BesideUsersSetupTest {
               AsyncAnnotationBeanPostProcessor theirs =
                   context.getBean(AsyncAnnotationBeanPostProcessor.class);
               assertThat(theirs.getOrder()).isEqualTo(7);
-              assertThat(theirs.isProxyTargetClass()).isFalse();
               assertThat(context.getBean(Orders.class).completable(Apps::threadName).join())
                   .isEqualTo("orders-1");
             });

@@ -5,6 +5,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.anyLong;
+import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.spy;
 
 import dev.pool.spring.Apps.Alarm;
 import dev.pool.spring.Apps.Gate;
@@ -214,6 +218,27 @@ class SchedulerTest {
           task.cancel(false);
           picking.close();
           scheduler.threadPool().awaitIdle(Duration.ofMinutes(1));
+          assertThat(scheduler.stats().timerCount()).isZero();
+        });
+  }
+
+  @Test
+  void triggerWhoseFirstRunOvertakesItsSchedulingStillCancelsItsNewestTimer() {
+    app.run(
+        context -> {
+          PoolScheduler scheduler = spy(context.getBean(PoolScheduler.class));
+          doAnswer(
+                  first -> {
+                    Future<?> timer = (Future<?>) first.callRealMethod();
+                    timer.get();
+                    return timer;
+                  })
+              .doCallRealMethod()
+              .when(scheduler)
+              .schedule(any(Runnable.class), anyLong(), any());
+          Trigger nowThenNever =
+              history -> history.lastCompletion() == null ? Instant.now() : Instant.MAX;
+          scheduler.schedule(() -> {}, nowThenNever).cancel(false);
           assertThat(scheduler.stats().timerCount()).isZero();
         });
   }
