@@ -49,8 +49,7 @@ final class AsyncMethodCheck {
         }
       }
     }
-    if (!bareMethods.isEmpty()
-        && beans.getBeanNamesForType(PoolAutoConfiguration.EnablingAsync.class).length > 0) {
+    if (!bareMethods.isEmpty() && beans.getBeanNamesForType(EnablingAsync.class).length > 0) {
       log.info(
           "The pool starter enabled @Async, so these methods, which name no executor, now run"
               + " asynchronously too: %s. Set pool.enable-async=false to prevent that."

@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.interceptor.AsyncExecutionAspectSupport;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -28,6 +30,7 @@ import org.springframework.core.env.Environment;
 import org.springframework.core.task.TaskExecutor;
 import org.springframework.core.type.AnnotationMetadata;
 import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.annotation.AsyncAnnotationBeanPostProcessor;
 
 /**
  * Registers the bean definitions. Each is a constructor call with plain arguments, which Spring AOT
@@ -59,6 +62,9 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
     infrastructure(AsyncPostProcessor.class);
     infrastructure(StartupCheck.class);
     infrastructure(PoolLifecycle.class);
+    if (needsAsync(configuration)) {
+      infrastructure(EnablingAsync.class);
+    }
     pools.forEach(this::registerPool);
     pools.forEach(pool -> addCamelCaseAlias(pool.name()));
 
@@ -113,6 +119,14 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
         beans.getBeanDefinition(APPLICATION_TASK_EXECUTOR_BEAN_NAME).getFactoryBeanName();
     return maker == null
         || !maker.startsWith(TaskExecutionAutoConfiguration.class.getPackageName());
+  }
+
+  /** Looks by type, because the post-processor's bean name differs between Spring 6 and 7. */
+  private boolean needsAsync(PoolConfiguration configuration) {
+    return configuration.enableAsync()
+        && configuration.pools().stream().anyMatch(pool -> !pool.scheduler())
+        && Stream.of(AsyncAnnotationBeanPostProcessor.class, AsyncExecutionAspectSupport.class)
+            .allMatch(type -> beans.getBeanNamesForType(type, true, false).length == 0);
   }
 
   private void registerPool(PoolDefinition pool) {

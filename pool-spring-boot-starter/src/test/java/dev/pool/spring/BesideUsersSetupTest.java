@@ -203,6 +203,7 @@ class BesideUsersSetupTest {
               AsyncAnnotationBeanPostProcessor theirs =
                   context.getBean(AsyncAnnotationBeanPostProcessor.class);
               assertThat(theirs.getOrder()).isEqualTo(7);
+              assertThat(theirs.isProxyTargetClass()).isFalse();
               assertThat(context.getBean(Orders.class).completable(Apps::threadName).join())
                   .isEqualTo("orders-1");
             });
