@@ -133,10 +133,16 @@ final class Admission {
         return false;
       }
     }
+    return enqueue(task, overdraft) || placeBesideFullQueue(task, mayGrow);
+  }
+
+  /** Queues a task and sees to it that a thread will take it. */
+  boolean enqueue(Runnable task, int overdraft) {
     if (engine.queue.offer(task, overdraft)) {
       return engine.workers.signal() || !takeBack(task);
     }
-    return placeBesideFullQueue(task, mayGrow);
+    engine.lifecycle.tryTerminate(); // A user's queue may have held the task for a moment.
+    return false;
   }
 
   /** For a task that no thread could be started for. Fails if one came after all. */
@@ -148,7 +154,6 @@ final class Admission {
 
   private boolean placeBesideFullQueue(Runnable task, boolean mayGrow) {
     if (engine.isClosed()) {
-      engine.lifecycle.tryTerminate(); // A user's queue may have held the task for a moment.
       return false;
     }
     if (engine.queue.hasTask()) {

@@ -1,5 +1,6 @@
 package dev.pool.internal.engine;
 
+import dev.pool.DropReason;
 import dev.pool.internal.timer.Clock;
 import java.util.Collection;
 import java.util.List;
@@ -85,10 +86,13 @@ final class Batch {
     return true;
   }
 
-  /** From the back, so that a worker freed by one cancel does not start the next job. */
+  /** The waiting ones first, so that a worker freed by an interrupt does not start one of them. */
   private static void cancel(List<? extends Job<?>> jobs) {
-    for (int i = jobs.size() - 1; i >= 0; i--) {
-      jobs.get(i).cancel(true);
+    for (Job<?> job : jobs) {
+      job.cancelIfWaiting(DropReason.CANCELLED);
+    }
+    for (Job<?> job : jobs) {
+      job.cancel(true);
     }
   }
 }

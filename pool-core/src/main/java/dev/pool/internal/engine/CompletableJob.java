@@ -20,7 +20,7 @@ final class CompletableJob<V extends @Nullable Object> extends Job<V> {
 
   @Override
   boolean hasDependents() {
-    return future.hasStages;
+    return future.hasStages || future.hasForeignDependents();
   }
 
   @Override
@@ -96,8 +96,10 @@ final class CompletableJob<V extends @Nullable Object> extends Job<V> {
 
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
-      hasStages = true;
-      markRead();
+      if (!isSettingTimeout()) {
+        hasStages = true;
+        markRead();
+      }
       return super.newIncompleteFuture();
     }
 

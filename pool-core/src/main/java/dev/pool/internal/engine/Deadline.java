@@ -23,8 +23,11 @@ abstract class Deadline extends Reminder {
     this.limit = limit;
   }
 
-  /** Called at most once, under the lock that {@link #disarm} takes. */
-  abstract void strike();
+  /** Called on the timer thread, once, if the deadline passes. */
+  void onPassed() {}
+
+  /** Called after that, under the lock that {@link #disarm} takes, unless the job has moved on. */
+  void strike() {}
 
   /** Ends the job's future. Both the notifier and the worker may call it. */
   abstract void endJob();
@@ -58,16 +61,21 @@ abstract class Deadline extends Reminder {
 
   @Override
   public final void ring() {
-    engine.notifier.post(this::pass);
-  }
-
-  private void pass() {
     synchronized (this) {
       if (disarmed) {
         return;
       }
       passed = true;
-      strike();
+      onPassed();
+    }
+    engine.notifier.post(this::enforce);
+  }
+
+  private void enforce() {
+    synchronized (this) {
+      if (!disarmed) {
+        strike();
+      }
     }
     endJob();
   }
@@ -77,6 +85,10 @@ abstract class Deadline extends Reminder {
         "Pool '" + engine.name + "': a task " + what + " of " + Durations.format(limit) + ".");
   }
 
+  final void report(Thread thread, Throwable failure) {
+    engine.failures.report(engine.failures.handlerOf(thread), thread, failure, job.context());
+  }
+
   /** The queue timeout. */
   static final class ForWaiting extends Deadline {
     ForWaiting(Engine engine, Job<?> job, Duration limit) {
@@ -84,12 +96,15 @@ abstract class Deadline extends Reminder {
     }
 
     @Override
-    void strike() {}
-
-    @Override
     void endJob() {
-      if (job.isWaiting()) {
-        job.failIfWaiting(timeout("waited longer than the queue-timeout"), DropReason.EXPIRED);
+      if (!job.isWaiting()) {
+        return;
+      }
+      TimeoutException expiry = timeout("waited longer than the queue-timeout");
+      // The end of a schedule is more than one dropped task, and nobody reads a periodic task's
+      // future.
+      if (job.failIfWaiting(expiry, DropReason.EXPIRED) && job instanceof PeriodicJob) {
+        report(Thread.currentThread(), expiry);
       }
     }
   }
@@ -103,8 +118,12 @@ abstract class Deadline extends Reminder {
     }
 
     @Override
-    void strike() {
+    void onPassed() {
       engine.failures.count();
+    }
+
+    @Override
+    void strike() {
       thread.interrupt();
     }
 
@@ -112,7 +131,7 @@ abstract class Deadline extends Reminder {
     void endJob() {
       TimeoutException overrun = timeout("ran longer than the run-timeout");
       if (job.fail(overrun) && job.reportsAtOnce()) {
-        engine.failures.report(engine.failures.handlerOf(thread), thread, overrun, job.context());
+        report(thread, overrun);
       }
     }
   }

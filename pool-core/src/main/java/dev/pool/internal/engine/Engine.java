@@ -88,7 +88,10 @@ public final class Engine {
     spinning = new Spinning(settings.virtualThreads());
     log = new PoolLog(name);
     failures = new Failures(log, config.hooks.handler());
-    reminders = new Timer<>(threads.forHelper("watch", name), due -> due.forEach(Reminder::ring));
+    reminders =
+        new Timer<>(
+            threads.forHelper("watch", name),
+            due -> due.forEach(reminder -> Timer.survive(reminder::ring)));
     notifier = new Notifier(threads.forHelper("notifier", name), reminders);
     scheduling = scheduler ? new Scheduling(this, threads.forHelper("timer", name)) : null;
   }

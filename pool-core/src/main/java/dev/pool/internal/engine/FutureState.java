@@ -280,8 +280,8 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
     return (state & (PHASE | STARTED)) == NEW;
   }
 
-  final boolean isRunBy(@Nullable Thread thread) {
-    return runner == thread;
+  final @Nullable Thread runner() {
+    return runner;
   }
 
   final boolean hasOutcome() {

@@ -4,6 +4,7 @@ import dev.pool.DropReason;
 import dev.pool.TaskContext;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,11 @@ public abstract class Job<V extends @Nullable Object> extends FutureState<V> {
 
   /** Whether dropping this task would leave a future pending that the pool cannot reach. */
   static boolean carriesForeignFuture(Runnable queued) {
-    return userTask(queued) instanceof Future;
+    return isForeignFuture(userTask(queued));
+  }
+
+  static boolean isForeignFuture(@Nullable Object given) {
+    return given instanceof Future || given instanceof AsynchronousCompletionTask;
   }
 
   static int priority(Runnable queued) {

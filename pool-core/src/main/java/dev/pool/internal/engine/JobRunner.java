@@ -159,7 +159,7 @@ final class JobRunner {
 
   /** The pool cannot fail a future made elsewhere; running it is the only way to end it. */
   private void runForeignFutureAnyway(@Nullable Object given) {
-    if (given instanceof Future && given instanceof Runnable runnable) {
+    if (Job.isForeignFuture(given) && given instanceof Runnable runnable) {
       engine.failures.guard(runnable);
     }
   }

@@ -16,16 +16,34 @@ import org.jspecify.annotations.Nullable;
  * the queue, so a busy key cannot starve the others. An empty line is forgotten.
  */
 final class Lanes {
+  /** A user's key with its hash at submission, so that a key that changes leaves nothing behind. */
+  private record Key(Object given, int hash) {
+    @Override
+    public int hashCode() {
+      return hash;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key && given.equals(key.given);
+    }
+  }
+
   /** One key's line; also the lock for its members' links. */
   private static final class Lane {
+    final Key key;
     @Nullable Member leader;
     @Nullable Member last;
     boolean forgotten;
+
+    Lane(Key key) {
+      this.key = key;
+    }
   }
 
   /** A keyed job's place in its line. */
   static final class Member {
-    private final Object key;
+    private final Key key;
     private final Job<?> job;
     private volatile @Nullable Lane lane;
     private @Nullable Member previous;
@@ -33,13 +51,13 @@ final class Lanes {
     private long ticket;
 
     Member(Object key, Job<?> job) {
-      this.key = key;
+      this.key = new Key(key, key.hashCode());
       this.job = job;
     }
   }
 
   private final Engine engine;
-  private final Map<Object, Lane> lanes = new ConcurrentHashMap<>();
+  private final Map<Key, Lane> lanes = new ConcurrentHashMap<>();
 
   Lanes(Engine engine) {
     this.engine = engine;
@@ -48,7 +66,7 @@ final class Lanes {
   /** Makes one attempt to join the key's line; {@code lead} places the job if the line is empty. */
   boolean join(Member member, int overdraft, BooleanSupplier lead) {
     while (true) {
-      Lane lane = lanes.computeIfAbsent(member.key, key -> new Lane());
+      Lane lane = lanes.computeIfAbsent(member.key, Lane::new);
       synchronized (lane) {
         if (!lane.forgotten) {
           return lane.last == null
@@ -121,7 +139,7 @@ final class Lanes {
       lane.leader = next;
       if (next == null) {
         lane.forgotten = true;
-        lanes.remove(member.key, lane);
+        lanes.remove(lane.key, lane);
         return false;
       }
       engine.queue.append(next.job, true);

@@ -39,6 +39,9 @@ final class Lifecycle {
             Runnable given = Job.toGiveBack(task, asRunnable);
             if (engine.drops.dropLoose(task, DropReason.SHUTDOWN) && given != null) {
               returned.add(given);
+              if (given instanceof TracedFuture.Step step) {
+                step.abandon(engine.drops.describe(DropReason.SHUTDOWN));
+              }
             }
           }
         });

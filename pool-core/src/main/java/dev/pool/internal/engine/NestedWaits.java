@@ -2,12 +2,16 @@ package dev.pool.internal.engine;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +71,7 @@ final class NestedWaits {
     @Override
     public void close() {
       synchronized (NestedWaits.this) {
-        waits.remove(this);
+        waits.remove(worker.thread, this);
         waiting = waits.size();
       }
     }
@@ -75,11 +79,10 @@ final class NestedWaits {
 
   private final Engine engine;
 
-  /** Newest first: rescuing the deepest wait needs the fewest spares. */
-  private final Deque<Wait> waits = new ArrayDeque<>();
+  private final Map<@Nullable Thread, Wait> waits = new LinkedHashMap<>();
 
   private volatile int waiting;
-  private int spares;
+  private final AtomicInteger spares = new AtomicInteger();
   private long rescued;
 
   NestedWaits(Engine engine) {
@@ -94,9 +97,10 @@ final class NestedWaits {
     }
     Wait wait = new Wait(worker, future, nameNeeds);
     synchronized (this) {
-      waits.addFirst(wait);
+      waits.put(worker.thread, wait);
       waiting = waits.size();
-      lookAgain();
+      refuseIfBehindOwnKey(wait);
+      rescueIfAllWait();
     }
     return wait;
   }
@@ -113,16 +117,14 @@ final class NestedWaits {
       return;
     }
     synchronized (this) {
-      for (Wait wait : waits) {
-        if (wait.holdsKey() && !wait.isOver() && waitsBehindOwnKey(wait)) {
-          wait.refuse("the awaited task is queued behind the key of the task that waits for it.");
-          return;
-        }
-      }
-      if (waits.size() >= engine.runState.workers() + spares
-          && waits.stream().noneMatch(Wait::isOver)) {
-        rescueOne();
-      }
+      waits.values().forEach(this::refuseIfBehindOwnKey);
+      rescueIfAllWait();
+    }
+  }
+
+  private void refuseIfBehindOwnKey(Wait wait) {
+    if (wait.holdsKey() && !wait.isOver() && waitsBehindOwnKey(wait)) {
+      wait.refuse("the awaited task is queued behind the key of the task that waits for it.");
     }
   }
 
@@ -137,19 +139,23 @@ final class NestedWaits {
       if (leader == start.worker.job()) {
         return true;
       }
-      for (Wait other : waits) {
-        if (leader.isRunBy(other.worker.thread)
-            && !other.isOver()
-            && !(other.future instanceof Race)) {
-          open.addAll(other.needs());
-        }
+      Wait other = waits.get(leader.runner());
+      if (other != null && !other.isOver() && !(other.future instanceof Race)) {
+        open.addAll(other.needs());
       }
     }
     return false;
   }
 
-  private void rescueOne() {
-    for (Wait wait : waits) {
+  private void rescueIfAllWait() {
+    if (waits.size() < engine.runState.workers() + spares()
+        || waits.values().stream().anyMatch(Wait::isOver)) {
+      return;
+    }
+    // Newest first: rescuing the deepest wait needs the fewest spares.
+    List<Wait> newestFirst = new ArrayList<>(waits.values());
+    Collections.reverse(newestFirst);
+    for (Wait wait : newestFirst) {
       for (Runnable need : wait.needs()) {
         Runnable queued = findQueued(engine.lanes.leaderOf(need));
         if (queued != null) {
@@ -175,15 +181,15 @@ final class NestedWaits {
               + " tasks instead of waiting.");
       return;
     }
-    if (spares == MOST_SPARES) {
+    if (spares() == MOST_SPARES) {
       wait.refuse("all threads and " + MOST_SPARES + " spare threads already wait for this pool.");
       return;
     }
     // The spare takes the task from the queue itself, so a failed start loses nothing.
-    spares++;
+    spares.incrementAndGet();
     engine.runState.hold();
     if (!engine.workers.startSpare(task)) {
-      spares--;
+      spares.decrementAndGet();
       engine.runState.releaseHold();
       wait.refuse("all threads wait for this pool, and no spare thread could be started.");
     }
@@ -201,12 +207,12 @@ final class NestedWaits {
     return true;
   }
 
-  synchronized void spareEnded() {
-    spares--;
+  void spareEnded() {
+    spares.decrementAndGet();
   }
 
-  synchronized int spares() {
-    return spares;
+  int spares() {
+    return spares.get();
   }
 
   synchronized long rescuedCount() {

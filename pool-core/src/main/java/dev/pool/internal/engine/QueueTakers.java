@@ -48,7 +48,7 @@ final class QueueTakers implements IdleWorkers {
 
   @Override
   public boolean handOff(Runnable task) {
-    return count() > queue.size() && queue.offer(task, 0);
+    return count() > queue.size() && engine.admission.enqueue(task, 0);
   }
 
   /** Some queues refuse with room to spare, to make the pool grow. */

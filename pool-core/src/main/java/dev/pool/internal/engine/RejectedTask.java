@@ -15,6 +15,9 @@ final class RejectedTask implements Rejection {
   /** How often to look again when the queue is full and yet shows nothing to evict. */
   private static final int MOST_EMPTY_LOOKS = 1_000;
 
+  /** Others may keep taking the freed place, such as an evicted future that resubmits itself. */
+  private static final int MOST_EVICTIONS = 100;
+
   private static final long NAP_NANOS = 10_000;
 
   private final Engine engine;
@@ -136,6 +139,7 @@ final class RejectedTask implements Rejection {
   public void discardOldest() {
     choose();
     count();
+    int evictions = 0;
     for (int emptyLooks = 0; !settled; ) {
       int capacity = engine.config.settings.queueCapacity();
       if (engine.isClosed() || capacity == 0 || emptyLooks == MOST_EMPTY_LOOKS) {
@@ -147,7 +151,7 @@ final class RejectedTask implements Rejection {
       if (victim == null) {
         emptyLooks++;
         LockSupport.parkNanos(this, NAP_NANOS);
-      } else if (victim.priority() > Job.priority(task)) {
+      } else if (victim.priority() > Job.priority(task) || evictions++ == MOST_EVICTIONS) {
         dropNewcomer();
         return;
       } else if (Job.carriesForeignFuture(victim.task())) {

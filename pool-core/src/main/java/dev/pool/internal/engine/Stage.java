@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A pool's {@code CompletableFuture}, or one derived from it: waits on it spin and are seen. */
@@ -20,6 +21,9 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
    * Threads blocked in get or join. Each looks at the outcome once more after it stops counting.
    */
   private volatile int getters;
+
+  private volatile int timeouts;
+  private @Nullable Thread settingTimeout;
 
   Stage(Engine engine) {
     super(engine);
@@ -39,7 +43,40 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
 
   /** Whether a future made elsewhere, such as by {@code allOf}, will take the outcome. */
   final boolean hasForeignDependents() {
-    return getNumberOfDependents() > getters;
+    return getNumberOfDependents() > getters + timeouts;
+  }
+
+  @Override
+  final boolean hasTimeout() {
+    return timeouts > 0;
+  }
+
+  /**
+   * Whether the stage being derived now is the one by which a timeout is cancelled, and no reader.
+   */
+  final boolean isSettingTimeout() {
+    return settingTimeout == Thread.currentThread();
+  }
+
+  @Override
+  public CompletableFuture<T> orTimeout(long timeout, TimeUnit unit) {
+    return setTimeout(() -> super.orTimeout(timeout, unit));
+  }
+
+  @Override
+  public CompletableFuture<T> completeOnTimeout(T value, long timeout, TimeUnit unit) {
+    return setTimeout(() -> super.completeOnTimeout(value, timeout, unit));
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Written only here, under the lock.
+  private synchronized CompletableFuture<T> setTimeout(Supplier<CompletableFuture<T>> set) {
+    timeouts++;
+    settingTimeout = Thread.currentThread();
+    try {
+      return set.get();
+    } finally {
+      settingTimeout = null;
+    }
   }
 
   @Override
@@ -53,7 +90,11 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
       await(Engine.FOREVER, true);
     }
     markRead();
-    return super.get();
+    try {
+      return super.get();
+    } catch (CancellationException e) {
+      throw withReason(e);
+    }
   }
 
   @Override
@@ -79,7 +120,16 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
       }
     }
     markRead();
-    return super.join();
+    try {
+      return super.join();
+    } catch (CancellationException e) {
+      throw withReason(e);
+    }
+  }
+
+  /** Newer JDKs wrap the exception that says why in one that only names the method. */
+  private static CancellationException withReason(CancellationException thrown) {
+    return thrown.getCause() instanceof CancellationException original ? original : thrown;
   }
 
   @Override

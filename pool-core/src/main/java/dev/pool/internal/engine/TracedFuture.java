@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -38,13 +39,15 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
     private final Engine engine;
     volatile @Nullable WeakReference<TracedFuture<?>> other;
     volatile @Nullable WeakReference<Runnable> task;
+    private volatile @Nullable CompletableFuture<?> stage;
+    private volatile @Nullable CancellationException abandoned;
 
     Trace(Engine engine) {
       this.engine = engine;
     }
 
-    Trace and(CompletionStage<?> stage) {
-      if (stage instanceof TracedFuture<?> traced && !traced.isDone()) {
+    Trace and(CompletionStage<?> second) {
+      if (second instanceof TracedFuture<?> traced && !traced.isDone()) {
         other = new WeakReference<>(traced);
         engine.nested.lookAgain();
       }
@@ -53,7 +56,8 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
 
     Executor via(Executor executor) {
       requireNonNull(executor, "executor");
-      return step -> {
+      return work -> {
+        Step step = new Step(this, work);
         task = new WeakReference<>(step);
         executor.execute(step);
         engine.nested.lookAgain();
@@ -71,9 +75,46 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
 
     <U> CompletableFuture<U> on(CompletableFuture<U> derived) {
       ((TracedFuture<U>) derived).trace = this;
+      stage = derived;
+      endIfAbandoned(); // The step may have been queued, and given back, before its stage was
+      // known.
       return derived;
     }
+
+    private void endIfAbandoned() {
+      CompletableFuture<?> known = stage;
+      CancellationException reason = abandoned;
+      if (known != null && reason != null) {
+        known.completeExceptionally(reason);
+      }
+    }
   }
+
+  /**
+   * The task that an executor gets for an asynchronous stage. Through it a pool can end that stage.
+   */
+  static final class Step implements Runnable, AsynchronousCompletionTask {
+    private final Trace trace;
+    private final Runnable work;
+
+    private Step(Trace trace, Runnable work) {
+      this.trace = trace;
+      this.work = work;
+    }
+
+    @Override
+    public void run() {
+      work.run();
+    }
+
+    void abandon(String why) {
+      trace.abandoned = new CancellationException(why);
+      trace.endIfAbandoned();
+    }
+  }
+
+  /** Whether a timeout is set that will end this future, whatever the pool does. */
+  abstract boolean hasTimeout();
 
   /** Returns the task that completes this very future, if it is the first of its chain. */
   @Nullable Runnable ownTask() {
@@ -92,7 +133,7 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
     Set<TracedFuture<?>> seen = new HashSet<>();
     Deque<TracedFuture<?>> open = new ArrayDeque<>(List.of(this));
     for (TracedFuture<?> stage = open.poll(); stage != null; stage = open.poll()) {
-      if (stage.isDone() || !seen.add(stage)) {
+      if (stage.isDone() || stage.hasTimeout() || !seen.add(stage)) {
         continue;
       }
       if (stage.ownTask() != null) {

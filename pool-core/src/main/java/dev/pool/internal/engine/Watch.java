@@ -66,11 +66,14 @@ final class Watch extends Reminder {
 
   @Override
   public void ring() {
-    sample();
-    retryStart();
-    engine.nested.lookAgainSoon();
-    // Go to sleep first and look second, or a worker that starts now would wake nobody.
-    awake.set(false);
+    try {
+      sample();
+      retryStart();
+      engine.nested.lookAgainSoon();
+    } finally {
+      awake.set(false);
+    }
+    // Asleep first and a look second, or a worker that starts now would wake nobody.
     if (stalled || !engine.isIdle()) {
       wake();
     }

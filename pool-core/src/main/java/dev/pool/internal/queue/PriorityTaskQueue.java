@@ -138,6 +138,11 @@ public final class PriorityTaskQueue implements TaskQueue {
   }
 
   @Override
+  public synchronized boolean holds(Entry entry) {
+    return entry.place instanceof Node node && node.queue() == this;
+  }
+
+  @Override
   public synchronized @Nullable Runnable find(Predicate<Runnable> test) {
     Node node = scan(test);
     return node == null ? null : node.task;

@@ -278,6 +278,15 @@ public final class SegmentQueue implements TaskQueue {
     }
   }
 
+  @Override
+  public boolean holds(Entry entry) {
+    int slot = entry.slot;
+    return entry.place instanceof Segment segment
+        && segment.queue == this
+        && slot < SIZE
+        && segment.get(slot) == entry;
+  }
+
   private boolean removeAt(Segment segment, int slot, Runnable task) {
     if (!segment.swap(slot, task, Mark.REMOVED)) {
       return false;

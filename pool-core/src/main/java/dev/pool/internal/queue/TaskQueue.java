@@ -46,10 +46,8 @@ public interface TaskQueue {
    */
   boolean remove(Runnable task);
 
-  /** Whether this task is here. */
-  default boolean holds(Runnable task) {
-    return find(found -> found == task) != null;
-  }
+  /** Whether this entry is here. */
+  boolean holds(Entry entry);
 
   /** Returns the first task that matches, and leaves it in place. */
   @Nullable Runnable find(Predicate<Runnable> test);

@@ -87,6 +87,11 @@ public final class UserQueue implements TaskQueue {
   }
 
   @Override
+  public boolean holds(Entry entry) {
+    return queue.contains(entry);
+  }
+
+  @Override
   public @Nullable Runnable find(Predicate<Runnable> test) {
     for (Runnable task : queue) {
       if (test.test(task)) {

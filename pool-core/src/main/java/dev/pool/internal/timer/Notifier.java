@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs, for threads that must not, the calls that may reach the user's code. One thread starts on
- * demand. If a call blocks while others wait, another thread joins, so that one stuck callback does
- * not hold up every deadline.
+ * demand. While calls wait too long, more threads join, so that slow callbacks do not hold up every
+ * deadline.
  */
 public final class Notifier {
   private static final long STUCK_AFTER_NANOS = 20_000_000;
@@ -49,22 +49,26 @@ public final class Notifier {
     if (checking) {
       return;
     }
-    long startedBefore = started;
-    new Reminder() {
-      @Override
-      public void ring() {
-        check(startedBefore);
-      }
-    }.set(timer, STUCK_AFTER_NANOS);
-    checking = true;
+    long posted = started + calls.size();
+    try {
+      new Reminder() {
+        @Override
+        public void ring() {
+          check(posted);
+        }
+      }.set(timer, STUCK_AFTER_NANOS);
+      checking = true;
+    } catch (OutOfMemoryError noTimerThread) {
+      // The next call tries again.
+    }
   }
 
-  private synchronized void check(long startedBefore) {
+  private synchronized void check(long postedEarlier) {
     checking = false;
     if (calls.isEmpty()) {
       return;
     }
-    if (started == startedBefore && idleCount == 0 && threadCount < MOST_THREADS) {
+    if (started < postedEarlier && idleCount == 0 && threadCount < MOST_THREADS) {
       addThread();
     }
     checkLater();
@@ -81,12 +85,7 @@ public final class Notifier {
 
   private void serve() {
     for (Runnable call = next(); call != null; call = next()) {
-      try {
-        call.run();
-      } catch (Throwable failure) {
-        Thread self = Thread.currentThread();
-        self.getUncaughtExceptionHandler().uncaughtException(self, failure);
-      }
+      Timer.survive(call);
     }
   }
 

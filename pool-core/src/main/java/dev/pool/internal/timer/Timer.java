@@ -107,9 +107,19 @@ public final class Timer<A extends Entry & Alarm> {
         lock.unlock();
       }
       if (!batch.isEmpty()) {
-        receiver.accept(batch);
+        survive(() -> receiver.accept(batch));
       }
       return !batch.isEmpty();
+    }
+  }
+
+  /** Runs a step of a helper thread, which has to outlive whatever the step throws. */
+  public static void survive(Runnable step) {
+    try {
+      step.run();
+    } catch (Throwable failure) {
+      Thread self = Thread.currentThread();
+      self.getUncaughtExceptionHandler().uncaughtException(self, failure);
     }
   }
 
