@@ -9,18 +9,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.interceptor.AsyncUncaughtExceptionHandler;
 import org.springframework.aop.interceptor.SimpleAsyncUncaughtExceptionHandler;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.EmbeddedValueResolver;
-import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.core.BridgeMethodResolver;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.core.task.TaskExecutor;
 import org.springframework.scheduling.annotation.AnnotationAsyncExecutionInterceptor;
@@ -39,6 +42,16 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
   private final Supplier<Executor> defaultExecutor;
   private final Supplier<Optional<AsyncUncaughtExceptionHandler>> usersHandler;
   private final Map<String, Executor> qualified = new ConcurrentHashMap<>();
+  private final Map<Method, Route> routes = new ConcurrentHashMap<>();
+
+  /**
+   * Where the calls of one method on one class go, if to a pool; Spring looks anew on each call.
+   */
+  private record Route(
+      @Nullable Class<?> targetType,
+      Method method,
+      @Nullable PoolExecutor pool,
+      @Nullable Route next) {}
 
   PoolAsyncInterceptor(ConfigurableListableBeanFactory beans) {
     super(null);
@@ -55,28 +68,67 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
   }
 
   @Override
-  protected @Nullable Object doSubmit(
-      Callable<Object> task, AsyncTaskExecutor executor, Class<?> returnType) {
-    if (returnType == void.class && executor instanceof PoolExecutor pool) {
-      pool.execute(Tasks.runnable(task));
+  public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+    Route route = routeOf(call);
+    PoolExecutor pool = route.pool();
+    if (pool == null) {
+      return super.invoke(call);
+    }
+    Method method = route.method();
+    if (method.getReturnType() == void.class) {
+      pool.execute(() -> run(call, method));
       return null;
     }
-    return super.doSubmit(task, executor, returnType);
+    return doSubmit(() -> resultOf(call), pool, method.getReturnType());
   }
 
-  @Override
-  protected void handleError(Throwable failure, Method method, Object... arguments)
-      throws Exception {
-    if (method.getReturnType() != void.class
-        || !(determineAsyncExecutor(method) instanceof PoolExecutor)) {
-      super.handleError(failure, method, arguments);
-      return;
+  private Route routeOf(MethodInvocation call) {
+    Object target = call.getThis();
+    Class<?> type = target == null ? null : AopUtils.getTargetClass(target);
+    Route route = routes.get(call.getMethod());
+    // Beans that share an inherited or interface method may name different executors for it.
+    for (Route known = route; known != null; known = known.next()) {
+      if (known.targetType() == type) {
+        return known;
+      }
     }
-    // Spring's own handler would only log what the pool is about to report.
-    if (usersHandler.get().isPresent()) {
-      super.handleError(failure, method, arguments);
+
+    Method method = BridgeMethodResolver.getMostSpecificMethod(call.getMethod(), type);
+    boolean supported =
+        method.getReturnType() == void.class
+            || Future.class.isAssignableFrom(method.getReturnType());
+    PoolExecutor pool =
+        supported && determineAsyncExecutor(method) instanceof PoolExecutor ours ? ours : null;
+    route = new Route(type, method, pool, route);
+    routes.put(call.getMethod(), route);
+    return route;
+  }
+
+  private void run(MethodInvocation call, Method method) {
+    try {
+      call.proceed();
+    } catch (Throwable failure) {
+      try {
+        // Spring's default handler would only log what the pool is about to report.
+        usersHandler
+            .get()
+            .ifPresent(
+                handler -> handler.handleUncaughtException(failure, method, call.getArguments()));
+      } catch (Throwable handlerFailure) {
+        logger.warn("The AsyncUncaughtExceptionHandler failed for " + method, handlerFailure);
+      }
+      Tasks.<RuntimeException>rethrow(failure);
     }
-    Tasks.<Exception>rethrow(failure);
+  }
+
+  private static @Nullable Object resultOf(MethodInvocation call) {
+    try {
+      return call.proceed() instanceof Future<?> future ? future.get() : null;
+    } catch (Throwable failure) {
+      Throwable cause = failure instanceof ExecutionException ? failure.getCause() : null;
+      Tasks.<RuntimeException>rethrow(cause != null ? cause : failure);
+      return null;
+    }
   }
 
   @Override

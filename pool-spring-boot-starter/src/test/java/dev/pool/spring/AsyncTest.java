@@ -29,8 +29,10 @@ import org.springframework.aop.interceptor.AsyncUncaughtExceptionHandler;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
+import org.springframework.scheduling.annotation.EnableAsync;
 
 @Timeout(120)
 class AsyncTest {
@@ -274,6 +276,45 @@ class AsyncTest {
   @ExtendWith(OutputCaptureExtension.class)
   void bareMethodsThatTheStarterWakesAreLogged(CapturedOutput output) {
     app.withBean(Bare.class).run(context -> assertThat(output).contains("[Bare.run, Bare.thread]"));
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @EnableAsync
+  static class InterfaceProxies {}
+
+  static class OnMail implements Sender {
+    @Async("mail")
+    @Override
+    public CompletableFuture<String> send() {
+      return CompletableFuture.completedFuture(threadName());
+    }
+  }
+
+  static class OnOrders implements Sender {
+    @Async("orders")
+    @Override
+    public CompletableFuture<String> send() {
+      return CompletableFuture.completedFuture(threadName());
+    }
+  }
+
+  interface Sender {
+    CompletableFuture<String> send();
+  }
+
+  @Test
+  void implementationsOfOneInterfaceMethodKeepTheirOwnPools() {
+    app.withPropertyValues("pool.executors.mail.core-size=1")
+        .withUserConfiguration(InterfaceProxies.class, OnMail.class, OnOrders.class)
+        .run(
+            context -> {
+              for (int round = 0; round < 2; round++) {
+                assertThat(
+                        context.getBeansOfType(Sender.class).values().stream()
+                            .map(sender -> sender.send().join()))
+                    .containsExactlyInAnyOrder("mail-1", "orders-1");
+              }
+            });
   }
 
   @Async("${target:orders}")
