@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
@@ -33,13 +34,17 @@ final class Watchdog {
 
   /** Runs the body on a daemon thread, which cannot keep a failed build from ending. */
   static FutureTask<Void> start(String name, Body body) {
+    return start(task -> new Thread(task, name), body);
+  }
+
+  static FutureTask<Void> start(ThreadFactory threads, Body body) {
     FutureTask<Void> outcome =
         new FutureTask<>(
             () -> {
               body.run();
               return null;
             });
-    Thread thread = new Thread(outcome, name);
+    Thread thread = threads.newThread(outcome);
     thread.setDaemon(true);
     thread.start();
     return outcome;

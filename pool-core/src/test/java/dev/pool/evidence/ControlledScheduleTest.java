@@ -1,0 +1,211 @@
+package dev.pool.evidence;
+
+import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pool.Growth;
+import dev.pool.PoolBuilder;
+import dev.pool.QueueOrder;
+import dev.pool.RejectionPolicy;
+import dev.pool.ThreadPool;
+import dev.pool.evidence.Watchdog.Body;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** The engine's races, with one thread frozen before each of its steps in turn. */
+@ExtendWith(Stepping.class)
+@Timeout(value = 10, unit = MINUTES)
+class ControlledScheduleTest {
+  private static final RejectionPolicy WAIT_FOR_ROOM = RejectionPolicy.block(Duration.ofDays(1));
+
+  private static PoolBuilder idle(int threads) {
+    return ThreadPool.builder("race").coreSize(threads).prestart(true);
+  }
+
+  private static PoolBuilder retiringAtOnce() {
+    return ThreadPool.builder("race").coreSize(0).maxSize(1).keepAlive(Duration.ZERO);
+  }
+
+  @Test
+  void taskGivenAsTheWorkerGoesIdleRuns() throws Exception {
+    bothTasksRun(() -> idle(1));
+  }
+
+  @Test
+  void taskGivenAsTheLastWorkerRetiresRuns() throws Exception {
+    bothTasksRun(ControlledScheduleTest::retiringAtOnce);
+  }
+
+  @Test
+  void taskPutInAUsersQueueAsTheLastWorkerRetiresRuns() throws Exception {
+    bothTasksRun(() -> retiringAtOnce().queue(new LinkedBlockingQueue<>()));
+  }
+
+  @Test
+  void callerWaitingForAHandOffGetsTheWorker() throws Exception {
+    bothTasksRun(() -> idle(1).queueCapacity(0).rejectionPolicy(WAIT_FOR_ROOM));
+  }
+
+  @Test
+  void callerWaitingForAHandOffReplacesARetiringWorker() throws Exception {
+    bothTasksRun(() -> retiringAtOnce().queueCapacity(0).rejectionPolicy(WAIT_FOR_ROOM));
+  }
+
+  private static void bothTasksRun(Supplier<PoolBuilder> settings) throws InterruptedException {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool = schedule.build(settings.get());
+          Body roundTrip = () -> assertThat(pool.submit(() -> "ran").get()).isEqualTo("ran");
+          schedule.race(roundTrip, roundTrip);
+        });
+  }
+
+  @Test
+  void tasksThatCountedOnOneWakeUpGetAThreadEach() throws Exception {
+    twoTasksMeet(() -> idle(2));
+  }
+
+  @Test
+  void tasksThatCountedOnOneWorkerGrowThePool() throws Exception {
+    twoTasksMeet(() -> idle(1).maxSize(2).growth(Growth.THREADS_FIRST));
+  }
+
+  private static void twoTasksMeet(Supplier<PoolBuilder> settings) throws InterruptedException {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool = schedule.build(settings.get());
+          CyclicBarrier barrier = new CyclicBarrier(2);
+          Callable<Integer> meet = barrier::await;
+          schedule.race(
+              () -> pool.submit(() -> {}).get(),
+              () -> {
+                Future<Integer> one = pool.submit(meet);
+                Future<Integer> other = pool.submit(meet);
+                assertThat(one.get() + other.get()).isEqualTo(1);
+              });
+        });
+  }
+
+  @Test
+  void taskQueuedDuringShutdownRunsOrIsRefused() throws Exception {
+    shutdownLosesNothing(() -> idle(1), pool -> pool);
+  }
+
+  @Test
+  void taskThatStartsAThreadDuringShutdownRunsOrIsRefused() throws Exception {
+    shutdownLosesNothing(ControlledScheduleTest::retiringAtOnce, pool -> pool);
+  }
+
+  @Test
+  void taskPutInAUsersQueueDuringShutdownRunsOrIsRefused() throws Exception {
+    shutdownLosesNothing(() -> idle(1).queue(new LinkedBlockingQueue<>()), pool -> pool);
+  }
+
+  @Test
+  void keyedTaskGivenDuringShutdownRunsOrIsRefused() throws Exception {
+    shutdownLosesNothing(() -> idle(1).queueOrder(QueueOrder.PRIORITY), pool -> pool.forKey("key"));
+  }
+
+  private static void shutdownLosesNothing(
+      Supplier<PoolBuilder> settings, Function<ThreadPool, Executor> wayIn)
+      throws InterruptedException {
+    for (boolean now : new boolean[] {false, true}) {
+      Schedule.explore(
+          schedule -> {
+            ThreadPool pool = schedule.build(settings.get());
+            AtomicInteger fates = new AtomicInteger();
+            AtomicInteger accepted = new AtomicInteger();
+            AtomicInteger fatesAtTermination = new AtomicInteger();
+            schedule.race(
+                () -> accepted.set(giveTwo(wayIn.apply(pool), fates::incrementAndGet)),
+                () -> {
+                  if (now) {
+                    fates.addAndGet(pool.shutdownNow().size());
+                  } else {
+                    pool.shutdown();
+                  }
+                  pool.awaitTermination(1, DAYS);
+                  fatesAtTermination.set(fates.get());
+                });
+            assertThat(fatesAtTermination).as("tasks run or returned").hasValue(accepted.get());
+            assertThat(fates).as("tasks run or returned").hasValue(accepted.get());
+          });
+    }
+  }
+
+  @Test
+  void taskQueuedBehindABusyWorkerDuringShutdownNowIsReturnedOrRefused() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool = schedule.build(idle(1));
+          CompletableFuture<Void> started = new CompletableFuture<>();
+          CompletableFuture<Void> mayEnd = new CompletableFuture<>();
+          pool.execute(
+              () -> {
+                started.complete(null);
+                mayEnd.join();
+              });
+          started.get();
+          AtomicInteger accepted = new AtomicInteger();
+          AtomicInteger returned = new AtomicInteger();
+          schedule.race(
+              () -> accepted.set(giveTwo(pool, () -> {})),
+              () -> returned.set(pool.shutdownNow().size()));
+          mayEnd.complete(null);
+          assertThat(returned).as("tasks returned").hasValue(accepted.get());
+        });
+  }
+
+  /** Returns how many were accepted. */
+  private static int giveTwo(Executor executor, Runnable task) {
+    for (int given = 0; given < 2; given++) {
+      try {
+        executor.execute(task);
+      } catch (RejectedExecutionException shutDown) {
+        return given;
+      }
+    }
+    return 2;
+  }
+
+  @Test
+  void interruptOfACancelNeverHitsTheNextTask() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool = schedule.build(idle(1));
+          CountDownLatch started = new CountDownLatch(1);
+          CountDownLatch mayEnd = new CountDownLatch(1);
+          CountDownLatch cancelReturned = new CountDownLatch(1);
+          Future<?> cancelled =
+              pool.submit(
+                  () -> {
+                    started.countDown();
+                    return mayEnd.await(1, DAYS);
+                  });
+          Future<Boolean> nextIsLeftAlone =
+              pool.submit(() -> cancelReturned.await(1, DAYS) && !Thread.interrupted());
+          started.await();
+          schedule.race(
+              () -> {
+                cancelled.cancel(true);
+                cancelReturned.countDown();
+              },
+              mayEnd::countDown);
+          assertThat(nextIsLeftAlone.get()).isTrue();
+        });
+  }
+}
