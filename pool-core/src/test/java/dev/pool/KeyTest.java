@@ -231,22 +231,15 @@ class KeyTest extends PoolFixture {
   void keyThatItsTaskChangesStrandsNoTask() throws Exception {
     ThreadPool pool = start(1, 10);
     List<Integer> mutable = new ArrayList<>();
-    occupy(pool);
+    Gate busy = occupy(pool);
     pool.forKey(mutable).execute(() -> mutable.add(1));
     pool.forKey(mutable).execute(note("next"));
-    drain(pool);
-    assertThat(ran).containsExactly("next");
-  }
-
-  @Test
-  void keyThatChangedInUseWorksAgain() throws Exception {
-    ThreadPool pool = start(1, 10);
-    List<Integer> mutable = new ArrayList<>();
-    pool.forKey(mutable).execute(() -> mutable.add(1));
+    busy.open();
     awaitIdle(pool);
     mutable.clear();
 
-    assertThat(inBackground(() -> pool.forKey(List.of()).submit(() -> 1).get()).result())
-        .isEqualTo(1);
+    inBackground(() -> pool.forKey(List.of()).submit(note("later")).get()).result();
+
+    assertThat(ran).containsExactly("next", "later");
   }
 }

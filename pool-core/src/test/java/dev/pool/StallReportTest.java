@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
@@ -79,17 +80,16 @@ class StallReportTest extends PoolFixture {
 
   @Test
   void secondStallAfterARestIsReportedToo() throws Exception {
-    ThreadPool pool = watched(start(1, 5));
-    for (int stall = 0; stall < 2; stall++) {
+    ThreadPool pool = start(1, 5);
+    for (int reports : List.of(1, 2)) {
       Gate stuck = occupy(pool);
-      pool.execute(NOTHING);
-      awaitStalled(pool, true);
+      watched(pool).execute(NOTHING);
+      eventually(() -> assertThat(log.lines()).filteredOn(line -> line.contains("Gate.run")).hasSize(reports));
       stuck.open();
       awaitStalled(pool, false);
       awaitIdle(pool);
       consistently(() -> assertThat(pool.stats().stalled()).isFalse());
     }
-    assertThat(log.lines()).filteredOn(line -> line.contains("Gate.run")).hasSize(2);
   }
 
   @Test

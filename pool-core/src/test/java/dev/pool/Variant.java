@@ -6,6 +6,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.function.UnaryOperator;
 
 /** A mix of features, for the promises that must hold whichever of them are on. */
 enum Variant {
@@ -28,7 +29,7 @@ enum Variant {
     if (has(HOOKS)) {
       builder
           .context(() -> () -> () -> {})
-          .decorator(task -> task::run)
+          .decorator(UnaryOperator.identity())
           .onWaitTime(nanos -> {})
           .onRunTime(nanos -> {})
           .listener(new PoolListener() {});

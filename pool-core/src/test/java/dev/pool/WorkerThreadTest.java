@@ -93,9 +93,10 @@ class WorkerThreadTest extends PoolFixture {
   }
 
   @Test
-  void surplusThreadsRetireUnderATrickleOfWork() {
+  void surplusThreadsRetireUnderATrickleOfWork() throws Exception {
     ThreadPool pool = start(builder(1, 0).maxSize(6).keepAlive(SHORT.multipliedBy(3)));
     occupy(pool, 6).open();
+    awaitIdle(pool);
     eventually(
         () -> {
           resultOf(pool.submit(NOTHING));
