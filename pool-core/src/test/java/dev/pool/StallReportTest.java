@@ -84,7 +84,11 @@ class StallReportTest extends PoolFixture {
     for (int reports : List.of(1, 2)) {
       Gate stuck = occupy(pool);
       watched(pool).execute(NOTHING);
-      eventually(() -> assertThat(log.lines()).filteredOn(line -> line.contains("Gate.run")).hasSize(reports));
+      eventually(
+          () ->
+              assertThat(log.lines())
+                  .filteredOn(line -> line.contains("Gate.run"))
+                  .hasSize(reports));
       stuck.open();
       awaitStalled(pool, false);
       awaitIdle(pool);
