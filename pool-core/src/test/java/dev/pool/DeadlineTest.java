@@ -109,8 +109,9 @@ class DeadlineTest extends PoolFixture {
   @Test
   void queueTimeoutEndsWhenTheTaskStarts() throws Exception {
     Gate gate = gate();
-    Future<String> future = start(builder(1, 1).queueTimeout(SHORT)).submit(gate::pass);
-    consistently(() -> assertThat(future).isNotDone());
+    ThreadPool pool = start(builder(1, 1).queueTimeout(Duration.ofSeconds(1)));
+    Future<String> future = pool.submit(gate::pass);
+    assertTimedOut(pool.submit(NOTHING), "queue-timeout");
     gate.open();
     assertThat(resultOf(future)).isEqualTo("passed");
   }

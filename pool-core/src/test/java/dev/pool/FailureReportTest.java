@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -217,7 +216,7 @@ class FailureReportTest extends PoolFixture {
 
     assertThat(failures).hasSize(held.size() + 1);
     assertThat(failureOf(oldest)).isSameAs(boom);
-    Reference.reachabilityFence(held);
+    assertThat(held).allMatch(Future::isDone);
   }
 
   @Test

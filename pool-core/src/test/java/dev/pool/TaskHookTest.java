@@ -129,7 +129,7 @@ class TaskHookTest extends PoolFixture {
   @Test
   void checkedFailurePassesThroughADecoratorUnchanged() {
     IOException checked = new IOException();
-    ThreadPool pool = start(builder().decorator(task -> task::run));
+    ThreadPool pool = start(builder().decorator(UnaryOperator.identity()));
     assertThat(
             failureOf(
                 pool.submit(

@@ -42,7 +42,7 @@ class ThreadStartFailureTest extends PoolFixture {
       case START_THROWS ->
           new Thread(worker) {
             @Override
-            public void start() {
+            public synchronized void start() {
               throw new OutOfMemoryError("unable to create native thread");
             }
           };
