@@ -13,11 +13,10 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** The user's code around a round's tasks: it counts its calls, and throws if the plan says so. */
 final class ChaosHooks implements PoolListener {
-  /** The task that this thread is submitting or running, as the travelling context. */
+  /** The ticket that this thread is submitting or running, as the travelling context. */
   static final ThreadLocal<Object> CONTEXT = new ThreadLocal<>();
 
-  private static final RuntimeException HOOK_FAILURE = new IllegalStateException("A hook failed.");
-  private static final OutOfMemoryError NO_THREAD = new OutOfMemoryError("No native thread.");
+  private static final String PLANNED = "A planned failure of a hook.";
 
   final LongAdder before = new LongAdder();
   final LongAdder after = new LongAdder();
@@ -47,17 +46,16 @@ final class ChaosHooks implements PoolListener {
       }
     }
     if (plan.has(Trouble.CONTEXT)) {
-      builder.context(this::capture).decorator(task -> task::run);
+      builder.context(this::capture).decorator(task -> () -> runInContext(task));
     }
   }
 
-  @SuppressWarnings("ReferenceEquality")
   private void hear(Throwable failure) {
     if (failure instanceof Ticket.Failure own) {
       own.ticket.noteReport();
     } else if (failure instanceof TimeoutException) {
       overruns.increment();
-    } else if (failure != HOOK_FAILURE && failure != NO_THREAD) {
+    } else if (!PLANNED.equals(failure.getMessage())) {
       ledger.violation(new AssertionError("The handler heard of something unplanned", failure));
     }
     mayFail();
@@ -75,20 +73,28 @@ final class ChaosHooks implements PoolListener {
     };
   }
 
+  private void runInContext(Runnable task) {
+    Object entered = CONTEXT.get();
+    task.run();
+    if (CONTEXT.get() != entered) {
+      ledger.violation(new AssertionError(entered + " ended in another context"));
+    }
+  }
+
   private static Thread unreliableThread(Runnable worker) {
     int luck = ThreadLocalRandom.current().nextInt(8);
     if (luck == 0) {
       return null;
     }
     if (luck == 1) {
-      throw HOOK_FAILURE;
+      throw new IllegalStateException(PLANNED);
     }
     Thread thread =
         new Thread(worker, "chaos-unreliable") {
           @Override
           public synchronized void start() {
             if (luck == 2) {
-              throw NO_THREAD;
+              throw new OutOfMemoryError(PLANNED);
             }
             super.start();
           }
@@ -99,7 +105,7 @@ final class ChaosHooks implements PoolListener {
 
   private void mayFail() {
     if (plan.has(Trouble.FAILING_HOOKS) && ThreadLocalRandom.current().nextInt(256) == 0) {
-      throw HOOK_FAILURE;
+      throw new IllegalStateException(PLANNED);
     }
   }
 
@@ -118,12 +124,12 @@ final class ChaosHooks implements PoolListener {
   @Override
   public void onShutdown() {
     shutdowns.incrementAndGet();
-    throw HOOK_FAILURE;
+    throw new IllegalStateException(PLANNED);
   }
 
   @Override
   public void terminated() {
     terminations.incrementAndGet();
-    throw HOOK_FAILURE;
+    throw new IllegalStateException(PLANNED);
   }
 }

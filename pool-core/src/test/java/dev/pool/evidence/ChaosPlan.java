@@ -27,6 +27,7 @@ import java.util.concurrent.ThreadLocalRandom;
 final class ChaosPlan {
   static final int MOST_THREADS = 8;
   static final int MOST_PRODUCERS = 4;
+  static final Set<Move> TIMER_MOVES = EnumSet.range(Move.SCHEDULE, Move.REPEAT);
 
   enum Kind {
     FIFO,
@@ -121,12 +122,12 @@ final class ChaosPlan {
     // Short rounds meet the shutdown while threads still start. Slow tasks must not pile up.
     boolean slow = deck.contains(Move.NEST) || has(Trouble.SLOW_TASKS);
     int shortRound = 1 + random.nextInt(pick(20, 1_000, slow ? 1_000 : 10_000));
-    movesEach = isLong ? (int) Math.min(totalTasks / 400, 1_000_000) / producers : shortRound;
+    movesEach = isLong ? (int) Math.min(totalTasks / 250, 1_000_000) / producers : shortRound;
   }
 
   private void chooseTroubles() {
     for (Trouble trouble : Trouble.values()) {
-      if (random.nextInt(4) == 0) {
+      if (random.nextInt(isLong ? 8 : 4) == 0) {
         troubles.add(trouble);
       }
     }
@@ -143,15 +144,14 @@ final class ChaosPlan {
   }
 
   private void chooseMoves() {
-    Set<Move> timed = EnumSet.range(Move.SCHEDULE, Move.REPEAT);
     Set<Move> waiting = EnumSet.range(Move.AWAIT, Move.NEST);
     for (Move move : Move.values()) {
       if ((waiting.contains(move) ? !isLong && random.nextInt(3) == 0 : random.nextBoolean())
-          && (kind == Kind.SCHEDULER || !timed.contains(move))) {
+          && (kind == Kind.SCHEDULER || !TIMER_MOVES.contains(move))) {
         deck.addAll(Collections.nCopies(move.weight, move));
       }
     }
-    deck.add(pick(Move.EXECUTE, Move.SUBMIT));
+    deck.addAll(Collections.nCopies(isLong ? 64 : 1, pick(Move.EXECUTE, Move.SUBMIT)));
   }
 
   boolean has(Trouble trouble) {

@@ -27,11 +27,13 @@ final class ChaosRound {
 
   final ChaosPlan plan;
   final Ledger ledger;
-  final ThreadPool pool;
   final List<Ticket.Key> keys = Stream.generate(Ticket.Key::new).limit(8).toList();
 
   /** For each producer and priority, the serial of the task that started last. */
   final int[][] latestStarted = new int[ChaosPlan.MOST_PRODUCERS][Ticket.PRIORITIES];
+
+  /** Built by {@link #play}, so that a hang in the builder is seen too. */
+  volatile ThreadPool pool;
 
   /** Set before any call of shutdownNow, and so before its interrupts. */
   volatile boolean stopping;
@@ -43,16 +45,14 @@ final class ChaosRound {
   volatile Thread interruptTarget;
 
   private final ChaosHooks hooks;
-  private final PoolSettings firstSettings;
   private final AtomicBoolean ended = new AtomicBoolean();
   private final Queue<Runnable> returned = new ConcurrentLinkedQueue<>();
+  private volatile PoolSettings firstSettings;
 
   ChaosRound(ChaosPlan plan) {
     this.plan = plan;
     ledger = new Ledger(plan);
     hooks = new ChaosHooks(plan, ledger);
-    pool = buildPool();
-    firstSettings = pool.settings();
   }
 
   private ThreadPool buildPool() {
@@ -74,6 +74,8 @@ final class ChaosRound {
   }
 
   void play() throws Exception {
+    pool = buildPool();
+    firstSettings = pool.settings();
     List<Future<?>> producers = new ArrayList<>();
     for (int number = 0; number < plan.producers; number++) {
       ChaosProducer producer = new ChaosProducer(this, number, plan.random.split());
@@ -138,6 +140,9 @@ final class ChaosRound {
 
   @Override
   public String toString() {
+    if (pool == null) {
+      return plan + ", before the pool was built";
+    }
     return "%s%nbuilt with %s%nnow %s%n%s%nrunning: %s"
         .formatted(plan, firstSettings, pool.settings(), pool, pool.runningTasks());
   }

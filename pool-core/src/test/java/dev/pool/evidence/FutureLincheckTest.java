@@ -34,8 +34,7 @@ public class FutureLincheckTest {
 
   /** What Lincheck calls. */
   public static final class Operations extends PoolFutureTask<String> {
-    private static final RuntimeException FAILURE = new IllegalStateException("failed");
-
+    private final RuntimeException failure = new IllegalStateException("failed");
     private final AtomicInteger runs;
     private final AtomicInteger doneCalls = new AtomicInteger();
 
@@ -67,7 +66,7 @@ public class FutureLincheckTest {
 
     @Operation
     public void explode() {
-      setException(FAILURE);
+      setException(failure);
     }
 
     @Operation

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.DAYS;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -22,7 +21,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 final class JdkContestant implements Contestant {
   private final ThreadPoolExecutor pool;
   private final Policy policy;
-  private final Map<Runnable, Runnable> submitted = new IdentityHashMap<>();
+  private final IdentityHashMap<Runnable, Runnable> submitted = new IdentityHashMap<>();
   private long rejected;
   private long withdrawn;
 

@@ -27,7 +27,7 @@ enum MemoryLoad {
       while (ballast.size() < 400) {
         ballast.add(new byte[100_000]);
       }
-      cancelBehindAWaitingTask(builder(), 10_000_000, pool -> pool.submit(NOTHING));
+      cancelBehindAWaitingTask(builder(), 10_000_000, pool -> pool.submit(MemoryLoad::nothing));
       assertThat(ballast).hasSize(400);
     }
   },
@@ -77,10 +77,10 @@ enum MemoryLoad {
     @Override
     void run() {
       try (ScheduledThreadPool pool = builder().buildScheduled()) {
-        Future<?> pending = pool.schedule(NOTHING, 1, HOURS);
+        Future<?> pending = pool.schedule(MemoryLoad::nothing, 1, HOURS);
         for (int i = 0; i < 2_000_000; i++) {
-          pool.schedule(NOTHING, 2 + i % 1_000, HOURS).cancel(false);
-          pool.scheduleAtFixedRate(NOTHING, 2, 1, HOURS).cancel(false);
+          pool.schedule(MemoryLoad::nothing, 2 + i % 1_000, HOURS).cancel(false);
+          pool.scheduleAtFixedRate(MemoryLoad::nothing, 2, 1, HOURS).cancel(false);
         }
         assertThat(pool.stats().timerCount()).isEqualTo(1);
         pending.cancel(false);
@@ -94,14 +94,12 @@ enum MemoryLoad {
       ThreadPool pool = builder().build();
       try (pool) {
         for (int key = 0; key < 3_000_000; key++) {
-          pool.forKey(key).execute(NOTHING);
+          pool.forKey(key).execute(MemoryLoad::nothing);
         }
       }
       assertThat(pool.stats().completedCount()).isEqualTo(3_000_000);
     }
   };
-
-  private static final Runnable NOTHING = () -> {};
 
   abstract void run() throws Exception;
 
@@ -129,6 +127,8 @@ enum MemoryLoad {
     assertThat(waiting.get()).isEqualTo("ran");
     assertThat(pool.stats().droppedCount(DropReason.CANCELLED)).isEqualTo(cancels);
   }
+
+  private static void nothing() {}
 
   private static void fail() {
     throw new Unread();

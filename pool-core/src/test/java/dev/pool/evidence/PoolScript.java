@@ -46,7 +46,7 @@ final class PoolScript {
   PoolScript(long seed, Contestant.Maker maker) {
     random = new SplittableRandom(seed);
     max = 1 + random.nextInt(4);
-    Policy policy = Policy.values()[random.nextInt(Policy.values().length)];
+    Policy policy = anyOf(List.of(Policy.values()));
     int capacity = random.nextInt(policy == Policy.DISCARD_OLDEST ? 1 : 0, 4);
     setup =
         new Setup(
@@ -154,7 +154,7 @@ final class PoolScript {
     return "shutdownNow returns " + waiting;
   }
 
-  private Task anyOf(List<Task> some) {
+  private <T> T anyOf(List<T> some) {
     return some.isEmpty() ? null : some.get(random.nextInt(some.size()));
   }
 
@@ -164,8 +164,10 @@ final class PoolScript {
 
   private void note(String call) {
     // Twice, since the threads, the tasks and the counts are read one after another.
-    while (!(isAtRest() && isAtRest())) {
-      LockSupport.parkNanos(LOOK_NANOS);
+    for (int looks = 0; looks < 2; looks++) {
+      while (!isAtRest()) {
+        LockSupport.parkNanos(LOOK_NANOS);
+      }
     }
     List<String> fates = tasks.stream().map(Task::fate).toList();
     transcript.add(

@@ -175,6 +175,10 @@ public final class Schedule {
   public String toString() {
     return "the schedule with the calls %s and the %s frozen before step %d, at %s%n%s"
         .formatted(
-            swapped ? "swapped" : "in order", subject, freezeAt, Arrays.toString(frozenAt), pool);
+            swapped ? "swapped" : "in order",
+            subject,
+            freezeAt,
+            frozenAt == null ? "none" : Arrays.stream(frozenAt).skip(3).toList(),
+            pool);
   }
 }

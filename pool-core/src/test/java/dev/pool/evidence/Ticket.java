@@ -87,7 +87,7 @@ final class Ticket implements Runnable, Callable<Ticket> {
   }
 
   boolean isTimer() {
-    return move.compareTo(Move.SCHEDULE) >= 0;
+    return ChaosPlan.TIMER_MOVES.contains(move);
   }
 
   @Override
@@ -163,7 +163,7 @@ final class Ticket implements Runnable, Callable<Ticket> {
     check(!refused || runs + returns == 0, "was refused, and yet taken");
     check(reports <= (threw ? 1 : 0), "was reported too often");
     boolean mayGoUnreported = read || cancelTried || round.plan.has(Trouble.RUN_TIMEOUT);
-    check(!threw || reports == 1 || mayGoUnreported || wasStopped(), "failed in silence");
+    check(!threw || reports == 1 || mayGoUnreported, "failed in silence");
     if (future != null) {
       checkFuture();
     }
@@ -199,12 +199,8 @@ final class Ticket implements Runnable, Callable<Ticket> {
     }
   }
 
-  private boolean wasStopped() {
-    return round.stopping && future != null && future.isCancelled();
-  }
-
   private boolean mayBeCutShort() {
-    return cancelTried || move == Move.REPEAT || wasStopped();
+    return cancelTried || move == Move.REPEAT;
   }
 
   int runsOnPool() {
@@ -217,7 +213,7 @@ final class Ticket implements Runnable, Callable<Ticket> {
   }
 
   boolean surelyCountsAsFailed() {
-    return overran || (threw && !cancelTried && !wasStopped());
+    return overran || (threw && !cancelTried);
   }
 
   boolean mayCountAsFailed() {
