@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -136,6 +138,27 @@ class DeadlineTest extends PoolFixture {
 
     assertTimedOut(pool.submit(NOTHING), "queue-timeout");
     assertThat(resultOf(startScheduler(1, 1).schedule(() -> 1, 1, MILLISECONDS))).isEqualTo(1);
+  }
+
+  @Test
+  void slowDependentsOfManyExpiredTasksDoNotWaitInOneLine() {
+    ThreadPool pool = stuckWithQueueTimeout(builder(1, 200));
+    SynchronousQueue<String> meeting = new SynchronousQueue<>();
+
+    List<CompletableFuture<Boolean>> met = new ArrayList<>();
+    for (int i = 0; i < 200; i++) {
+      met.add(pool.submitCompletable(() -> false).exceptionally(expiry -> meetsAnother(meeting)));
+    }
+
+    assertThat(met).map(PoolFixture::resultOf).contains(true);
+  }
+
+  private static boolean meetsAnother(SynchronousQueue<String> meeting) {
+    try {
+      return meeting.offer("here") || meeting.poll(5, MILLISECONDS) != null;
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   @ParameterizedTest

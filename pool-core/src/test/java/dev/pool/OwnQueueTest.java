@@ -264,8 +264,9 @@ class OwnQueueTest extends PoolFixture {
     awaitParked(resultOf(pool.submit(Thread::currentThread)));
     Caller<Future<Integer>> submitter = inBackground(() -> pool.submit(() -> 1));
     slowOffer.awaitArrival();
-    pool.reconfigure(settings -> settings.keepAlive(Duration.ofMillis(1)));
-    awaitPoolSize(pool, 0);
+    pool.reconfigure(settings -> settings.keepAlive(Duration.ofMillis(1)).stallAfter(SHORT));
+    // Long enough for the stall watch, which would rescue the task, to find nothing and rest.
+    consistently(() -> assertThat(pool.stats().poolSize()).isZero());
 
     slowOffer.open();
 
