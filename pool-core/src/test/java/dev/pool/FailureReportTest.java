@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import java.util.List;
@@ -142,9 +141,9 @@ class FailureReportTest extends PoolFixture {
 
   static Stream<Arguments> readers() {
     return Stream.of(
-        reader("get", future -> catchThrowable(future::get)),
+        reader("get", future -> assertThatThrownBy(future::get)),
         reader("timed get", PoolFixture::failureOf),
-        reader("join", future -> catchThrowable(future::join)),
+        reader("join", future -> assertThatThrownBy(future::join)),
         reader("exceptionally", future -> future.exceptionally(failure -> "")),
         reader("handle", future -> future.handle((result, failure) -> "")),
         reader("whenComplete", future -> future.whenComplete((result, failure) -> {})),
