@@ -3,6 +3,7 @@ package dev.pool.internal.engine;
 import static dev.pool.internal.engine.RunState.isRunning;
 import static dev.pool.internal.engine.RunState.workers;
 
+import dev.pool.internal.queue.TaskQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
@@ -26,16 +27,31 @@ final class Admission {
   private static final int MOST_ROUNDS = 3_000;
 
   private final Engine engine;
+
+  // Held directly, because each load in a chain of them shows in the time of a small task.
+  private final RunState runState;
+  private final TaskQueue queue;
+  private final IdleWorkers idle;
   private final LongAdder rejected = new LongAdder();
 
   Admission(Engine engine) {
     this.engine = engine;
+    this.runState = engine.runState;
+    this.queue = engine.queue;
+    this.idle = engine.idle;
   }
 
   /** Accepts the task, or lets the policy decide; no wait for room outlasts {@code patience}. */
   void admit(Runnable task, long patience) {
     if (!attempt(task, 0, false)) {
       admitSlowly(task, patience);
+    }
+  }
+
+  /** The same for a task that has no key, in a pool that is no scheduler. */
+  void admitPlain(Runnable task) {
+    if (!place(task, 0, false)) {
+      admitSlowly(task, Engine.FOREVER);
     }
   }
 
@@ -48,7 +64,7 @@ final class Admission {
       countRejection();
       throw refusal("it is shut down.", null);
     }
-    if (startFailure != null && engine.runState.workers() == 0) {
+    if (startFailure != null && runState.workers() == 0) {
       countRejection();
       throw refusal("it has no thread and could not start one.", startFailure);
     }
@@ -61,8 +77,8 @@ final class Admission {
       if (engine.isClosed()) {
         return false;
       }
-      boolean canGrow = engine.runState.workers() < engine.config.max;
-      if (!engine.idle.worthWaitingFor()
+      boolean canGrow = runState.workers() < engine.config.max;
+      if (!idle.worthWaitingFor()
           || !engine.workers.anyAboutToMakeRoom(
               canGrow ? WORKERS_ASKED_BEFORE_GROWING : Integer.MAX_VALUE)) {
         return attempt(task, overdraft, true);
@@ -107,7 +123,7 @@ final class Admission {
     if (engine.lanes.join(member, overdraft, () -> place(task, overdraft, mayGrow))) {
       return true;
     }
-    if (!engine.queue.hasTask()) {
+    if (!queue.hasTask()) {
       return false;
     }
     // A follower cannot use a thread, but a thread can make room for it.
@@ -116,7 +132,7 @@ final class Admission {
   }
 
   private boolean place(Runnable task, int overdraft, boolean mayGrow) {
-    long word = engine.runState.word();
+    long word = runState.word();
     Config config = engine.config;
     if (!isRunning(word)) {
       return false;
@@ -126,7 +142,7 @@ final class Admission {
       return true;
     }
     if (config.threadsFirst && size < config.max) {
-      if (engine.idle.handOff(task) || (mayGrow && engine.workers.start(task, config.max))) {
+      if (idle.handOff(task) || (mayGrow && engine.workers.start(task, config.max))) {
         return true;
       }
       if (!mayGrow) {
@@ -138,8 +154,8 @@ final class Admission {
 
   /** Queues a task and sees to it that a thread will take it. */
   boolean enqueue(Runnable task, int overdraft) {
-    if (engine.queue.offer(task, overdraft)) {
-      return engine.workers.signal() || !takeBack(task);
+    if (queue.offer(task, overdraft)) {
+      return idle.wakeOne() || engine.workers.startIfWilling() || !takeBack(task);
     }
     engine.lifecycle.tryTerminate(); // A user's queue may have held the task for a moment.
     return false;
@@ -147,7 +163,7 @@ final class Admission {
 
   /** For a task that no thread could be started for. Fails if one came after all. */
   private boolean takeBack(Runnable task) {
-    boolean taken = engine.queue.remove(task);
+    boolean taken = queue.remove(task);
     engine.placeFreed();
     return taken;
   }
@@ -156,9 +172,9 @@ final class Admission {
     if (engine.isClosed()) {
       return false;
     }
-    if (engine.queue.hasTask()) {
+    if (queue.hasTask()) {
       engine.workers.signal(); // An idle worker takes the queued tasks first.
-    } else if (engine.idle.handOff(task)) {
+    } else if (idle.handOff(task)) {
       return true;
     }
     return mayGrow && engine.workers.start(task, engine.config.max);

@@ -6,7 +6,7 @@ import static dev.pool.internal.engine.RunState.workers;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a worker does between tasks: take the next one, wait for one, or leave the pool. */
+/** What a worker does when it has no task at hand: wait for one, or leave the pool. */
 final class Dispatch {
   /** How often the last worker of a scheduler looks whether its timers are gone, at most. */
   private static final long LAST_WORKER_PATIENCE = 1_000_000_000;
@@ -17,24 +17,15 @@ final class Dispatch {
     this.engine = engine;
   }
 
-  /** Returns the next task, or null once the worker has been taken off the count. */
-  @Nullable Runnable nextTask(Worker worker) {
-    if (!mustLeave(engine.runState.word())) {
-      Runnable task = engine.queue.poll();
-      if (task != null) {
-        engine.blocked.signal();
-        return task;
-      }
-    }
-    return search(worker);
-  }
-
-  /** The same by the slower way, which wakes the next worker if more tasks wait. */
+  /**
+   * Returns a task, having woken the next worker if more wait; or null once this one is off the
+   * count.
+   */
   @Nullable Runnable search(Worker worker) {
     while (true) {
       long word = engine.runState.word();
-      boolean retires = worker.timedOut && mayRetire(word);
-      if (mustLeave(word) || retires) {
+      Runnable task = worker.handed;
+      if (task == null && (mustLeave(word) || (worker.timedOut && mayRetire(word)))) {
         if (engine.runState.changeWorkers(word, -1) && !staysAfterAll()) {
           return null;
         }
@@ -42,7 +33,9 @@ final class Dispatch {
         continue;
       }
       worker.timedOut = false;
-      Runnable task = engine.idle.await(worker);
+      if (task == null) {
+        task = engine.idle.await(worker);
+      }
       if (task != null) {
         engine.blocked.signal();
         engine.watch.wake();

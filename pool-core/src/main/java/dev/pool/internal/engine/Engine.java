@@ -41,7 +41,7 @@ public final class Engine {
 
   final String name;
   volatile Config config;
-  final boolean hasListeners;
+
   final RunState runState = new RunState();
   final TaskQueue queue;
   final IdleWorkers idle;
@@ -52,10 +52,10 @@ public final class Engine {
   final Timer<Reminder> reminders;
   final Notifier notifier;
   final @Nullable Scheduling scheduling;
-  final Admission admission = new Admission(this);
+  final Admission admission;
   final BlockedCallers blocked = new BlockedCallers(this);
   final Dispatch dispatch = new Dispatch(this);
-  final JobRunner runner = new JobRunner(this);
+  final JobRunner runner;
   final Lanes lanes = new Lanes(this);
   final Drops drops = new Drops(this);
   final UnreadFailures unread = new UnreadFailures(this);
@@ -73,7 +73,7 @@ public final class Engine {
     Threads threads = new Threads();
     this.name = name;
     this.config = config;
-    hasListeners = !config.hooks.listeners().isEmpty();
+
     int capacity = scheduler ? TaskQueue.UNBOUNDED : settings.queueCapacity();
     if (userQueue != null) {
       queue = new UserQueue(userQueue);
@@ -94,6 +94,8 @@ public final class Engine {
             due -> due.forEach(reminder -> Timer.survive(reminder::ring)));
     notifier = new Notifier(threads.forHelper("notifier", name), reminders);
     scheduling = scheduler ? new Scheduling(this, threads.forHelper("timer", name)) : null;
+    admission = new Admission(this);
+    runner = new JobRunner(this);
   }
 
   public static Engine start(
@@ -140,7 +142,7 @@ public final class Engine {
         || (task instanceof Job<?> job && job.engine != null)) {
       submit(new RunnableJob(task), key, priority);
     } else {
-      admission.admit(task, FOREVER);
+      admission.admitPlain(task);
     }
   }
 

@@ -10,6 +10,12 @@ interface IdleWorkers {
    */
   @Nullable Runnable await(Worker worker);
 
+  /**
+   * Lets a worker that only gets in the way of others wait until it is needed, and returns whether
+   * it did. It may have been handed a task by then.
+   */
+  boolean stepAside(Worker worker);
+
   /** Returns true if an idle worker is now sure to look at the queue. */
   boolean wakeOne();
 

@@ -11,14 +11,17 @@ import org.jspecify.annotations.Nullable;
 /** Runs one task with all that surrounds it. Nothing that the user's code throws gets out. */
 final class JobRunner {
   private final Engine engine;
+  private final boolean hasListeners;
 
   JobRunner(Engine engine) {
     this.engine = engine;
+    this.hasListeners = !engine.config.hooks.listeners().isEmpty();
   }
 
   void runOnWorker(Runnable task, Worker worker) {
     if (task instanceof Job<?> job && job.engine == engine) {
       run(job, worker);
+      worker.becomeFree();
       return;
     }
     beforeExecute(task);
@@ -206,13 +209,13 @@ final class JobRunner {
   }
 
   private void beforeExecute(Runnable task) {
-    if (engine.hasListeners) {
+    if (hasListeners) {
       engine.tellListeners(listener -> listener.beforeExecute(Thread.currentThread(), task));
     }
   }
 
   private void afterExecute(Runnable task, @Nullable Throwable failure) {
-    if (engine.hasListeners) {
+    if (hasListeners) {
       engine.tellListeners(listener -> listener.afterExecute(task, failure));
     }
   }

@@ -1,7 +1,7 @@
 package dev.pool.internal.engine;
 
 import dev.pool.internal.timer.Clock;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +20,12 @@ import org.jspecify.annotations.Nullable;
  * top one is woken first, so that those at the bottom stay idle and retire.
  */
 final class ParkedWorkers implements IdleWorkers {
+  private static final AtomicIntegerFieldUpdater<ParkedWorkers> SPINNERS =
+      AtomicIntegerFieldUpdater.newUpdater(ParkedWorkers.class, "spinners");
+
   private final Engine engine;
-  private final AtomicBoolean spinner = new AtomicBoolean();
+  private final Pace pace;
+  private volatile int spinners;
 
   // Written under this object's lock.
   private volatile @Nullable Worker lookout;
@@ -30,11 +34,12 @@ final class ParkedWorkers implements IdleWorkers {
 
   ParkedWorkers(Engine engine) {
     this.engine = engine;
+    this.pace = new Pace(engine);
   }
 
   @Override
   public boolean wakeOne() {
-    return lookout != null || spinner.get() || (count > 0 && appointLookout());
+    return lookout != null || spinners > 0 || (count > 0 && appointLookout());
   }
 
   private boolean appointLookout() {
@@ -44,12 +49,16 @@ final class ParkedWorkers implements IdleWorkers {
       if (lookout != null || chosen == null) {
         return lookout != null;
       }
-      chosen.lookedAt = Clock.now();
-      chosen.progressSeen = engine.queue.progress();
-      lookout = chosen;
+      appoint(chosen);
     }
     LockSupport.unpark(chosen.thread);
     return true;
+  }
+
+  private synchronized void appoint(Worker worker) {
+    pace.start(worker);
+    worker.calledAt = Math.min(worker.calledAt, worker.lookedAt);
+    lookout = worker;
   }
 
   @Override
@@ -63,7 +72,7 @@ final class ParkedWorkers implements IdleWorkers {
       if (chosen == null) {
         return false;
       }
-      chosen.lookedAt = Clock.now();
+      chosen.calledAt = Clock.now();
       chosen.handed = task;
       unlink(chosen);
     }
@@ -91,34 +100,59 @@ final class ParkedWorkers implements IdleWorkers {
       Spinning.spinUntil(() -> worker.handed != null || lookout == worker || top != worker, budget);
     }
     sleep(worker, since);
-    synchronized (this) {
-      if (worker.idle) {
-        unlink(worker);
-      }
-      worker.spins = Spinning.wouldHavePaid(worker.lookedAt - since, budget > 0 && !handsOff);
-    }
+    worker.spins = Spinning.wouldHavePaid(worker.calledAt - since, budget > 0 && !handsOff);
     task = worker.handed;
     return task != null || engine.runState.isStopped() ? task : engine.queue.poll();
   }
 
+  @Override
+  public boolean stepAside(Worker worker) {
+    if (!pace.isInTheWay(worker)) {
+      return false;
+    }
+    synchronized (this) {
+      if (engine.runState.workers() - count < 2) {
+        return false;
+      }
+      push(worker);
+      appoint(worker);
+    }
+    sleep(worker, Clock.now());
+    return true;
+  }
+
   private @Nullable Runnable spinOnQueue(long budget, long streak) {
-    if (spinner.get() || !spinner.compareAndSet(false, true)) {
+    if (spinners > 0 || !SPINNERS.compareAndSet(this, 0, 1)) {
       return null;
     }
     try {
       return Spinning.poll(engine.queue, budget, streak);
     } finally {
-      spinner.set(false);
+      spinners = 0;
     }
   }
 
+  /** Returns, with the worker off the stack, once it has something to do. */
   private void sleep(Worker worker, long since) {
-    while (worker.handed == null) {
+    parkUntilNeeded(worker, since);
+    synchronized (this) {
+      if (worker.idle) {
+        unlink(worker);
+      }
+    }
+  }
+
+  private void parkUntilNeeded(Worker worker, long since) {
+    while (worker.handed == null && !engine.dispatch.mustLeave(engine.runState.word())) {
       if (lookout == worker) {
-        if (Lookout.othersKeepUp(engine, worker, count)) {
+        long nap = pace.nap(worker, engine.runState.workers() - count);
+        if (nap > 0) {
           Thread.interrupted();
-          LockSupport.parkNanos(this, Lookout.NAP_NANOS);
+          LockSupport.parkNanos(this, nap);
           continue;
+        }
+        if (engine.queue.hasTask()) {
+          return;
         }
         resign(worker);
       }
@@ -126,8 +160,8 @@ final class ParkedWorkers implements IdleWorkers {
       //   worker: finds the queue empty
       //   caller: adds a task, sees no idle worker or a spinner, wakes nobody
       //   worker: parks, and the task waits for ever
-      if (engine.queue.hasTask() || engine.dispatch.mustLeave(engine.runState.word())) {
-        return;
+      if (engine.queue.hasTask() && volunteer(worker)) {
+        continue;
       }
       long deadline = Clock.after(since, engine.dispatch.keepAlive());
       Thread.interrupted();
@@ -148,11 +182,19 @@ final class ParkedWorkers implements IdleWorkers {
       top.above = worker;
     }
     top = worker;
-    worker.lookedAt = Clock.NEVER;
+    worker.calledAt = Clock.NEVER;
     worker.idle = true;
     count++;
     // A napping lookout relies on running workers, and this may have been the last of them.
     lookout = null;
+  }
+
+  /** Makes the worker the lookout; false if another one covers the queue. */
+  private synchronized boolean volunteer(Worker worker) {
+    if (lookout == null && worker.idle) {
+      appoint(worker);
+    }
+    return lookout == worker;
   }
 
   private synchronized void resign(Worker worker) {

@@ -31,6 +31,11 @@ final class QueueTakers implements IdleWorkers {
   }
 
   @Override
+  public boolean stepAside(Worker worker) {
+    return false;
+  }
+
+  @Override
   public boolean wakeOne() {
     // With the pool at its size there is nobody to start, so the answer makes no difference.
     return engine.runState.workers() >= engine.config.willingSize || count() > 0;

@@ -14,14 +14,13 @@ import java.util.concurrent.atomic.AtomicLong;
  * RUNNING or SHUTDOWN → STOP → TIDYING → TERMINATED
  * </pre>
  */
-final class RunState {
+@SuppressWarnings("serial") // It is its word, rather than has one, to spare the hot path a load.
+final class RunState extends AtomicLong {
   private static final List<PoolState> STATES = List.of(PoolState.values());
   private static final int STATE_SHIFT = 56;
   private static final long COUNTS = (1L << STATE_SHIFT) - 1;
   private static final long HOLD = 1L << Integer.SIZE;
   private static final long STOPPED = bits(PoolState.STOP);
-
-  private final AtomicLong word = new AtomicLong();
 
   static int workers(long word) {
     return (int) word;
@@ -29,6 +28,10 @@ final class RunState {
 
   static boolean isRunning(long word) {
     return word <= COUNTS;
+  }
+
+  static boolean isRunningWithin(long word, int maxWorkers) {
+    return isRunning(word) && workers(word) <= maxWorkers;
   }
 
   static boolean isStopped(long word) {
@@ -41,7 +44,7 @@ final class RunState {
   }
 
   long word() {
-    return word.get();
+    return get();
   }
 
   PoolState state() {
@@ -61,30 +64,30 @@ final class RunState {
   }
 
   boolean changeWorkers(long seen, int by) {
-    return word.compareAndSet(seen, seen + by);
+    return compareAndSet(seen, seen + by);
   }
 
   void removeWorker() {
-    word.decrementAndGet();
+    decrementAndGet();
   }
 
   void hold() {
-    word.addAndGet(HOLD);
+    addAndGet(HOLD);
   }
 
   void releaseHold() {
-    word.addAndGet(-HOLD);
+    addAndGet(-HOLD);
   }
 
   /** Moves on to a state, unless the pool is there or beyond. Returns whether it was running. */
   boolean advanceTo(PoolState state) {
-    return isRunning(word.getAndUpdate(seen -> Math.max(seen, bits(state) | (seen & COUNTS))));
+    return isRunning(getAndUpdate(seen -> Math.max(seen, bits(state) | (seen & COUNTS))));
   }
 
   /** Succeeds once, for a pool that is shut down and has neither workers nor holds. */
   boolean beginTidying() {
     long tidying = bits(PoolState.TIDYING);
-    return word.compareAndSet(bits(PoolState.SHUTDOWN), tidying)
-        || word.compareAndSet(bits(PoolState.STOP), tidying);
+    return compareAndSet(bits(PoolState.SHUTDOWN), tidying)
+        || compareAndSet(bits(PoolState.STOP), tidying);
   }
 }

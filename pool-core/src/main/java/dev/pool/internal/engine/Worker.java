@@ -2,20 +2,34 @@ package dev.pool.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.concurrent.atomic.AtomicReference;
+import dev.pool.internal.queue.TaskQueue;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's loop, and what other threads may know about it. */
 final class Worker implements Runnable {
   private static final ThreadLocal<@Nullable Worker> CURRENT = new ThreadLocal<>();
 
-  // Written for every task, so kept a cache line away from everything else.
-  private static final int PHASE = 7;
-  private static final int COMPLETED = 8;
-  private final AtomicLongArray counters = new AtomicLongArray(17);
+  private static final AtomicLongFieldUpdater<Worker> PHASE =
+      AtomicLongFieldUpdater.newUpdater(Worker.class, "phase");
+  private static final AtomicLongFieldUpdater<Worker> COMPLETED =
+      AtomicLongFieldUpdater.newUpdater(Worker.class, "completed");
+  private static final AtomicReferenceFieldUpdater<Worker, @Nullable Object> JOB =
+      AtomicReferenceFieldUpdater.newUpdater(Worker.class, Object.class, "job");
 
+  // The two counters are written for every task, so they lie a cache line away from other objects.
+  @SuppressWarnings("UnusedVariable")
+  private long pad0, pad1, pad2, pad3, pad4, pad5, pad6;
+  private volatile long phase;
+  private volatile long completed;
+
+  // The engine's parts that every task needs are held directly: each load in a chain of them costs.
   private final Engine engine;
+  private final RunState runState;
+  private final TaskQueue queue;
+  private final BlockedCallers blocked;
+  private final JobRunner runner;
 
   /** A spare runs one task to end a deadlock, and is no part of the pool's size. */
   final boolean spare;
@@ -25,7 +39,7 @@ final class Worker implements Runnable {
   /** The task that this worker was started or woken for. */
   volatile @Nullable Runnable handed;
 
-  private final AtomicReference<@Nullable Job<?>> job = new AtomicReference<>();
+  private volatile @Nullable Object job;
 
   /** Whether it is on the stack of idle workers. */
   volatile boolean idle;
@@ -33,11 +47,13 @@ final class Worker implements Runnable {
   /** A phase in which it was free for so long that admission stopped waiting for it. */
   volatile long overstayedPhase = -1;
 
-  // Owned by ParkedWorkers.
+  // Owned by ParkedWorkers and its Pace.
   @Nullable Worker above;
   @Nullable Worker below;
+  long calledAt;
   long lookedAt;
   long progressSeen;
+  long napNanos;
   boolean spins = true;
   private long streakStart;
 
@@ -50,6 +66,10 @@ final class Worker implements Runnable {
 
   Worker(Engine engine, @Nullable Runnable first, boolean spare) {
     this.engine = engine;
+    this.runState = engine.runState;
+    this.queue = engine.queue;
+    this.blocked = engine.blocked;
+    this.runner = engine.runner;
     this.handed = first;
     this.spare = spare;
   }
@@ -62,7 +82,7 @@ final class Worker implements Runnable {
 
   /** Grows by one as each task starts and ends: odd means busy. */
   long phase() {
-    return counters.get(PHASE);
+    return phase;
   }
 
   static boolean isBusy(long phase) {
@@ -76,20 +96,20 @@ final class Worker implements Runnable {
 
   /** Returns the job that it runs now; a plain runnable is none. */
   @Nullable Job<?> job() {
-    return job.get();
+    return (Job<?>) job;
   }
 
   void job(@Nullable Job<?> running) {
-    job.setRelease(running);
+    JOB.lazySet(this, running);
   }
 
   /** Says that the task's body has returned. */
   void becomeFree() {
-    counters.setRelease(PHASE, (counters.getPlain(PHASE) + 1) & ~1L);
+    PHASE.lazySet(this, (phase + 1) & ~1L);
   }
 
   void countCompleted() {
-    counters.setRelease(COMPLETED, counters.getPlain(COMPLETED) + 1);
+    COMPLETED.lazySet(this, completed + 1);
   }
 
   /** Returns how many tasks it has run since it last ran out of them. */
@@ -100,7 +120,7 @@ final class Worker implements Runnable {
   }
 
   long completed() {
-    return counters.get(COMPLETED);
+    return completed;
   }
 
   @Override
@@ -109,10 +129,12 @@ final class Worker implements Runnable {
     boolean counted = true;
     try {
       engine.workers.began();
-      // A worker that was started for the queue searches, and so passes the signal on.
-      boolean more = (!spare || engine.nested.claim(requireNonNull(handed))) && runNext(true);
-      while (more) {
-        more = runNext(false);
+      if (!spare) {
+        while (runFound()) {
+          runQueued();
+        }
+      } else if (engine.nested.claim(requireNonNull(handed))) {
+        runFound();
       }
       counted = spare;
     } finally {
@@ -122,27 +144,41 @@ final class Worker implements Runnable {
     }
   }
 
-  /** Each task lives in a frame of its own, so that an idle worker keeps none alive. */
-  private boolean runNext(boolean first) {
-    Runnable task = handed;
-    if (task == null && !spare) {
-      task = first ? engine.dispatch.search(this) : engine.dispatch.nextTask(this);
-    }
+  /** Waits for a task and runs it; returns false once this worker has left the pool. */
+  private boolean runFound() {
+    Runnable task = spare ? handed : engine.dispatch.search(this);
     if (task == null) {
       return false;
     }
-    counters.setRelease(PHASE, counters.getPlain(PHASE) | 1);
-    if (handed != null) {
-      handed = null;
+    PHASE.lazySet(this, phase | 1);
+    handed = null;
+    run(task);
+    return true;
+  }
+
+  /** The hot loop: runs tasks for as long as there are any and nothing else needs thought. */
+  private void runQueued() {
+    while (RunState.isRunningWithin(runState.word(), engine.config.max)) {
+      if ((completed & Pace.SAMPLE_MASK) == 0 && engine.idle.stepAside(this)) {
+        return;
+      }
+      Runnable task = queue.poll();
+      if (task == null) {
+        return;
+      }
+      PHASE.lazySet(this, phase | 1);
+      blocked.signal();
+      run(task);
     }
+  }
+
+  private void run(Runnable task) {
     // An interrupt left by the last task is not for this one, but one sent by shutdownNow is.
     // Clear first and look second, or the clearing could swallow that of shutdownNow.
     Thread.interrupted();
-    if (engine.runState.isStopped()) {
+    if (runState.isStopped()) {
       Thread.currentThread().interrupt();
     }
-    engine.runner.runOnWorker(task, this);
-    becomeFree();
-    return true;
+    runner.runOnWorker(task, this);
   }
 }

@@ -31,7 +31,7 @@ final class Workers {
 
   /** Sees to it that a thread will look at the queue. Returns false if the pool has none. */
   boolean signal() {
-    return engine.idle.wakeOne() || !isBelowWillingSize() || startForQueue();
+    return engine.idle.wakeOne() || startIfWilling();
   }
 
   /** The same for the timer thread, which must not call the user's thread factory. */
@@ -45,8 +45,10 @@ final class Workers {
     return engine.runState.workers() < engine.config.willingSize;
   }
 
-  private boolean startForQueue() {
-    return !engine.queue.hasTask()
+  /** Starts a worker for the queue if growth allows. Returns false if the pool has none. */
+  boolean startIfWilling() {
+    return !isBelowWillingSize()
+        || !engine.queue.hasTask()
         || start(null, engine.config.willingSize)
         || engine.runState.workers() > 0;
   }

@@ -14,9 +14,15 @@ final class Segment {
       AtomicReferenceFieldUpdater.newUpdater(Segment.class, Segment.class, "next");
 
   // The two hints lie a cache line apart from each other and from everything else.
-  private static final int HEAD_HINT = 15;
-  private static final int TAIL_HINT = 31;
-  private final int[] hints = new int[48];
+  @SuppressWarnings("UnusedVariable")
+  private long pad0, pad1, pad2, pad3, pad4, pad5, pad6;
+  private long headHint;
+  @SuppressWarnings("UnusedVariable")
+  private long pad7, pad8, pad9, pad10, pad11, pad12, pad13;
+  private long tailHint;
+  @SuppressWarnings("UnusedVariable")
+  private long pad14, pad15, pad16, pad17, pad18, pad19, pad20;
+
   private final @Nullable Object[] slots = new Object[SIZE];
 
   final SegmentQueue queue;
@@ -60,19 +66,19 @@ final class Segment {
 
   /** Every slot before this one is taken. A preempted writer may set it back. */
   int headHint() {
-    return hints[HEAD_HINT];
+    return (int) headHint;
   }
 
   void headHint(int slot) {
-    hints[HEAD_HINT] = slot;
+    headHint = slot;
   }
 
   /** Every slot before this one has been filled. A preempted writer may set it back. */
   int tailHint() {
-    return hints[TAIL_HINT];
+    return (int) tailHint;
   }
 
   void tailHint(int slot) {
-    hints[TAIL_HINT] = slot;
+    tailHint = slot;
   }
 }
