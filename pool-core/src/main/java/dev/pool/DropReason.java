@@ -10,7 +10,7 @@ public enum DropReason {
   EXPIRED,
   /** Its future was cancelled, or completed from outside, while it waited. */
   CANCELLED,
-  /** {@code shutdownNow} returned it, or a shutdown stopped a periodic task. */
+  /** {@code shutdownNow} returned it, or a shutdown stopped a periodic task between two runs. */
   SHUTDOWN,
   /** The pool had no thread and, after several tries, could not start one. */
   NO_THREAD

@@ -145,7 +145,7 @@ class PeriodicTaskTest extends PoolFixture {
     assertThat(ran).isEmpty();
     assertThat(gate.arrivals()).isEqualTo(1);
     assertThat(gate.wasInterrupted()).isFalse();
-    assertThat(pool.stats().droppedCount(DropReason.SHUTDOWN)).isEqualTo(3);
+    assertThat(pool.stats().droppedCount(DropReason.SHUTDOWN)).isEqualTo(2);
   }
 
   @Test

@@ -112,9 +112,10 @@ public final class Engine {
 
   /** Starts the threads that prestart or the queued tasks call for. */
   private void startWanted() {
-    boolean more = config.settings.prestart();
-    while (more && runState.workers() < config.core) {
-      more = workers.start(null, config.core);
+    // Counted once: with a short keep-alive, threads may retire as fast as they are started.
+    int missing = config.settings.prestart() ? config.core - runState.workers() : 0;
+    while (missing > 0 && workers.start(null, config.core)) {
+      missing--;
     }
     int queued = queue.hasTask() ? queue.size() - idle.count() : 0;
     while (queued > 0 && workers.start(null, config.willingSize)) {

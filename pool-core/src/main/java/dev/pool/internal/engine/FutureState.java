@@ -141,7 +141,11 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
   }
 
   final void end() {
-    runner = null;
+    if (hasOutcome()) {
+      RUNNER.lazySet(this, null); // No cancel can begin now, so this needs no fence.
+    } else {
+      runner = null;
+    }
     // Stay until a cancel's interrupt has landed. Otherwise:
     //   canceller: reads the runner
     //   runner:    returns, clears its interrupt and starts the next task
@@ -173,7 +177,8 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
     int before = changeWhileNew(COMPLETING, 0, 0);
     if (before >= 0) {
       outcome = result;
-      state = before | NORMAL;
+      // No fence: a waiter that the CAS above did not see has seen it, and does not park.
+      STATE.lazySet(this, before | NORMAL);
       announce();
     }
   }
@@ -349,7 +354,7 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
     long deadline = patience == Engine.FOREVER ? Clock.NEVER : Clock.in(patience);
     boolean interrupted = false;
     Waiters.Waiter self = parked.join();
-    while (!hasOutcome() && !interrupted && (nested == null || !nested.isRefused())) {
+    while (!isDone() && !interrupted && (nested == null || !nested.isRefused())) {
       if (Thread.interrupted()) {
         interrupted = true;
       } else if (deadline == Clock.NEVER) {

@@ -1,5 +1,6 @@
 package dev.pool.internal.engine;
 
+import dev.pool.QueueOrder;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.queue.TaskQueue.Candidate;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,17 +161,28 @@ final class Lanes {
     }
   }
 
-  /** Returns the first follower of a running job, as a candidate for eviction. */
-  @Nullable Candidate firstFollower(Job<?> running) {
-    Member member = Job.member(running);
-    Lane lane = member == null ? null : member.lane;
-    if (member == null || lane == null) {
-      return null;
+  /** Returns followers among which is the one that should be evicted first. */
+  Stream<Candidate> evictable() {
+    if (engine.config.settings.queueOrder() == QueueOrder.PRIORITY) {
+      return lanes.values().stream().flatMap(lane -> followers(lane, Integer.MAX_VALUE));
     }
+    // By arrival, only the first behind a running task can be older than all that are queued.
+    return engine.workers.all().stream()
+        .flatMap(worker -> Stream.ofNullable(worker.job()))
+        .flatMap(job -> Stream.ofNullable(Job.member(job)))
+        .flatMap(member -> Stream.ofNullable(member.lane))
+        .flatMap(lane -> followers(lane, 1));
+  }
+
+  private static Stream<Candidate> followers(Lane lane, int most) {
+    List<Candidate> found = new ArrayList<>();
     synchronized (lane) {
-      Member next = member.next;
-      return next == null ? null : new Candidate(next.job, Job.priority(next.job), next.ticket);
+      Member next = lane.leader == null ? null : lane.leader.next;
+      for (; next != null && found.size() < most; next = next.next) {
+        found.add(new Candidate(next.job, Job.priority(next.job), next.ticket));
+      }
     }
+    return found.stream();
   }
 
   /** Takes every follower out of its line, and returns them in order of arrival. */

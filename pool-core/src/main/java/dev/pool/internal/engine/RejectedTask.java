@@ -8,6 +8,7 @@ import dev.pool.internal.queue.TaskQueue.Candidate;
 import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A task that met a full pool, and what each choice of the policy does with it. */
@@ -165,18 +166,10 @@ final class RejectedTask implements Rejection {
     }
   }
 
-  /** A follower whose leader is still queued is younger than that leader, and need not be asked. */
   private @Nullable Candidate nextToEvict() {
-    Candidate victim = engine.queue.nextToEvict();
-    for (Worker worker : engine.workers.all()) {
-      Job<?> running = worker.job();
-      Candidate follower = running == null ? null : engine.lanes.firstFollower(running);
-      if (follower != null
-          && (victim == null || Candidate.EVICTION_ORDER.compare(follower, victim) < 0)) {
-        victim = follower;
-      }
-    }
-    return victim;
+    return Stream.concat(Stream.ofNullable(engine.queue.nextToEvict()), engine.lanes.evictable())
+        .min(Candidate.EVICTION_ORDER)
+        .orElse(null);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.pool.internal.engine;
 
 import dev.pool.DropReason;
+import dev.pool.PoolState;
 import dev.pool.RunningTask;
 import dev.pool.internal.timer.Clock;
 import dev.pool.internal.timer.Reminder;
@@ -36,7 +37,7 @@ final class Watch extends Reminder {
   }
 
   boolean isStalled() {
-    return stalled;
+    return stalled && engine.state() != PoolState.TERMINATED;
   }
 
   /** Called when a worker starts or stops being idle. */
