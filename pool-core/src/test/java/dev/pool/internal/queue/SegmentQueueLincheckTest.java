@@ -53,6 +53,10 @@ public class SegmentQueueLincheckTest {
         .invocationsPerIteration(schedules)
         .loopBound(4 * Segment.SIZE)
         .addGuarantee(forClasses(Backoff.class.getName()).allMethods().ignore())
+        .addCustomScenario(LincheckScenario.of(start, "offerLate", "close poll poll poll"))
+        .addCustomScenario(LincheckScenario.of(start, "offerLate poll", "close append poll poll"))
+        .addCustomScenario(LincheckScenario.of(start, "offerLate offer", "reserve poll reserve"))
+        .addCustomScenario(LincheckScenario.of(start, "removeWaiting offer", "poll offerLate poll"))
         .check(start);
   }
 
