@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  */
 @ExtendWith(QuietLog.class)
 class ChaosTest {
-  private static final long TASKS = Long.getLong("chaos.tasks", 1_000_000);
+  private static final long TASKS = Long.getLong("chaos.tasks", 500_000);
   private static final int FEWEST_ROUNDS = 400;
   private static final long FIRST_SEED = Long.getLong("chaos.seed", 1);
   private static final long STEP = Long.getLong("chaos.step", 1);

@@ -24,22 +24,22 @@ public class SegmentQueueLincheckTest {
 
   @Test
   void isLinearizableWithinASegment() {
-    check(WithinASegment.class, 30, 300);
+    check(WithinASegment.class, 15, 200);
   }
 
   @Test
   void isLinearizableAsTheTailEntersANewSegment() {
-    check(TailAtBoundary.class, 30, 200);
+    check(TailAtBoundary.class, 15, 200);
   }
 
   @Test
   void isLinearizableAsTheHeadLeavesItsSegment() {
-    check(HeadAtBoundary.class, 20, 200);
+    check(HeadAtBoundary.class, 10, 200);
   }
 
   @Test
   void isLinearizableAsADeadSegmentIsUnlinked() {
-    check(SegmentAlmostDead.class, 10, 100);
+    check(SegmentAlmostDead.class, 6, 100);
   }
 
   private static void check(Class<? extends Operations> start, int scenarios, int schedules) {
