@@ -6,7 +6,10 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** A way into a pool that gives each task a key, a priority or both. It holds no resources. */
+/**
+ * A way into a pool: the pool itself, or a view that gives each task a key, a priority or both. A
+ * view holds no resources.
+ */
 public interface PoolView extends Executor {
   /** Submits a task whose future gives its result. */
   <T extends @Nullable Object> Future<T> submit(Callable<T> task);

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  */
-public class ThreadPool implements ExecutorService, AutoCloseable {
+public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
   private static final AtomicInteger UNNAMED = new AtomicInteger();
 
   final Engine engine;
@@ -114,6 +114,7 @@ public class ThreadPool implements ExecutorService, AutoCloseable {
    * Submits a task whose future can be chained. {@code cancel(true)} on it interrupts the worker.
    * Any other completion from outside frees a waiting task's place and leaves a running one alone.
    */
+  @Override
   public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task) {
     return plain.submitCompletable(task);
   }
@@ -125,6 +126,7 @@ public class ThreadPool implements ExecutorService, AutoCloseable {
    *
    * @throws IllegalStateException if the pool has a queue of your own
    */
+  @Override
   public PoolView forKey(Object key) {
     return plain.forKey(key);
   }
@@ -134,6 +136,7 @@ public class ThreadPool implements ExecutorService, AutoCloseable {
    *
    * @throws IllegalStateException unless the queue order is {@link QueueOrder#PRIORITY}
    */
+  @Override
   public PoolView withPriority(int priority) {
     return plain.withPriority(priority);
   }

@@ -19,7 +19,8 @@ final class Admission {
   /** Growing needlessly is cheap, so it is not worth a look at thousands of virtual threads. */
   private static final int WORKERS_ASKED_BEFORE_GROWING = 64;
 
-  private static final int SPIN_ROUNDS = 16;
+  private static final int SPIN_ROUNDS = 4;
+  private static final int YIELD_ROUNDS = 32;
   private static final int SPINS_PER_ROUND = 16;
   private static final long NAP_NANOS = 50_000;
 
@@ -92,11 +93,16 @@ final class Admission {
     return attempt(task, overdraft, true);
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // The worker that is awaited may need this processor.
   private void pause(int round) {
     if (round < SPIN_ROUNDS && engine.spinning.isAllowed()) {
       for (int spin = 0; spin < SPINS_PER_ROUND; spin++) {
         Thread.onSpinWait();
       }
+      return;
+    }
+    if (round < YIELD_ROUNDS) {
+      Thread.yield();
       return;
     }
     boolean interrupted = Thread.interrupted(); // Or the nap would be none.

@@ -83,7 +83,8 @@ public final class SegmentQueue implements TaskQueue {
         return REFUSED;
       }
       if (item instanceof Entry entry) {
-        Places.put(entry, segment, slot);
+        entry.place = segment;
+        entry.slot = slot;
       }
       if (segment.swap(slot, null, item)) {
         // The hint stops at the closed marker, or a producer could step over it.
@@ -160,7 +161,8 @@ public final class SegmentQueue implements TaskQueue {
       segment.nextOrNew().set(0, Mark.CLOSED);
     }
     if (task instanceof Entry entry) {
-      Places.put(entry, segment, slot);
+      entry.place = segment;
+      entry.slot = slot;
     }
     segment.set(slot, task);
     segment.tailHint(slot + 1);

@@ -38,12 +38,16 @@ class Bucket<A extends Entry & Alarm> {
     Places.move(alarm, slot);
   }
 
+  final boolean holds(A alarm) {
+    int slot = Places.slotOf(alarm);
+    return slot < size && alarms[slot] == alarm;
+  }
+
   void add(A alarm) {
     if (size == alarms.length) {
       alarms = Arrays.copyOf(alarms, size * 2);
     }
-    Places.put(alarm, this, size);
-    alarms[size++] = alarm;
+    set(size++, alarm);
     earliest = Math.min(earliest, alarm.dueAt());
   }
 
@@ -54,7 +58,7 @@ class Bucket<A extends Entry & Alarm> {
       set(slot, get(size));
     }
     alarms[size] = null;
-    Places.put(alarm, null, 0);
+
     if (size < alarms.length / 4 && alarms.length > SMALLEST) {
       alarms = Arrays.copyOf(alarms, alarms.length / 2);
     }

@@ -3,7 +3,6 @@ package dev.pool.internal.timer;
 import static java.util.Objects.requireNonNull;
 
 import dev.pool.internal.queue.Entry;
-import dev.pool.internal.queue.Places;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -46,28 +45,36 @@ final class TimerWheel<A extends Entry & Alarm> {
   }
 
   private void place(A alarm) {
-    long tick = alarm.dueAt() >>> TICK_BITS;
-    if (tick <= cursor) {
-      current.add(alarm);
-      return;
-    }
-    int level = (Long.SIZE - 1 - Long.numberOfLeadingZeros(tick ^ cursor)) / DIGIT_BITS;
-    int digit = (int) (tick >>> (level * DIGIT_BITS)) & (DIGITS - 1);
-    Bucket<A> bucket = buckets.get(level * DIGITS + digit);
+    int number = bucketNumber(alarm);
+    Bucket<A> bucket = bucket(number);
     if (bucket == null) {
-      bucket = new Bucket<>(level * DIGITS + digit);
-      buckets.set(bucket.number, bucket);
-      inUse[level] |= 1L << digit;
+      bucket = new Bucket<>(number);
+      buckets.set(number, bucket);
+      inUse[number / DIGITS] |= 1L << (number % DIGITS);
     }
     bucket.add(alarm);
   }
 
-  @SuppressWarnings("unchecked")
+  /** Worked out and not stored: writing a reference into a million old alarms is slow under G1. */
+  private int bucketNumber(A alarm) {
+    long tick = alarm.dueAt() >>> TICK_BITS;
+    if (tick <= cursor) {
+      return current.number;
+    }
+    int level = (Long.SIZE - 1 - Long.numberOfLeadingZeros(tick ^ cursor)) / DIGIT_BITS;
+    return level * DIGITS + ((int) (tick >>> (level * DIGIT_BITS)) & (DIGITS - 1));
+  }
+
+  private @Nullable Bucket<A> bucket(int number) {
+    return number < 0 ? current : buckets.get(number);
+  }
+
   boolean remove(A alarm) {
-    if (!(Places.placeOf(alarm) instanceof Bucket<?> bucket)) {
+    Bucket<A> bucket = bucket(bucketNumber(alarm));
+    if (bucket == null || !bucket.holds(alarm)) {
       return false;
     }
-    ((Bucket<A>) bucket).remove(alarm);
+    bucket.remove(alarm);
     size--;
     return true;
   }
