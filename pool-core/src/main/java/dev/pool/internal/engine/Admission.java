@@ -56,7 +56,8 @@ final class Admission {
     }
   }
 
-  private void admitSlowly(Runnable task, long patience) {
+  /** What follows a first attempt that failed. */
+void admitSlowly(Runnable task, long patience) {
     if (tryAdmit(task, 0)) {
       return;
     }
@@ -118,7 +119,7 @@ final class Admission {
     if (scheduling == null) {
       return line(task, overdraft, mayGrow);
     }
-    return scheduling.admit((Job<?>) task, () -> line(task, overdraft, mayGrow));
+    return task instanceof TimerJob<?> timer ? scheduling.admit(timer) : scheduling.admit((Job<?>) task, job -> line(job, overdraft, mayGrow));
   }
 
   private boolean line(Runnable task, int overdraft, boolean mayGrow) {

@@ -12,11 +12,12 @@ import java.util.concurrent.atomic.LongAdder;
 final class Drops {
   private final Engine engine;
   private final Map<DropReason, LongAdder> counts = new EnumMap<>(DropReason.class);
+private final LongAdder cancelled = new LongAdder();
 
   Drops(Engine engine) {
     this.engine = engine;
     for (DropReason reason : DropReason.values()) {
-      counts.put(reason, new LongAdder());
+      counts.put(reason, reason == DropReason.CANCELLED ? cancelled : new LongAdder());
     }
   }
 
@@ -52,7 +53,7 @@ final class Drops {
   }
 
   private void count(DropReason reason) {
-    LongAdder count = requireNonNull(counts.get(reason));
+    LongAdder count = reason == DropReason.CANCELLED ? cancelled : requireNonNull(counts.get(reason));
     count.increment();
     // A cancel or a shutdown is the user's own act, and no news to them.
     if (reason != DropReason.CANCELLED && reason != DropReason.SHUTDOWN) {

@@ -152,20 +152,16 @@ public final class Engine {
   }
 
   void submit(Job<?> job, @Nullable Object key, int priority, long patience) {
-    boolean delayed = job instanceof TimerJob;
+    
     try {
       Envelope.prepare(this, job, key, priority);
-      if (!delayed) {
-        Envelope.beginWait(this, job);
-      }
+      Envelope.beginWait(this, job);
       admission.admit(job, patience);
     } catch (RuntimeException | Error refused) {
       job.engine = null; // It was never accepted, so cancelling it is no drop.
       throw refused;
     }
-    if (!delayed) {
-      Envelope.queued(job);
-    }
+    Envelope.queued(job);
   }
 
   public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(
@@ -201,9 +197,13 @@ public final class Engine {
   }
 
   private <V extends @Nullable Object> TimerJob<V> submitTimer(TimerJob<V> job, long delay) {
-    submit(job, null, 0);
+    Scheduling timers = requireNonNull(scheduling);
+    Envelope.prepare(this, job, null, 0);
+    if (!timers.admit(job)) {
+      admission.admitSlowly(job, FOREVER);
+    }
     if (delay <= 0) {
-      requireNonNull(scheduling).hurry();
+      timers.hurry();
     }
     return job;
   }

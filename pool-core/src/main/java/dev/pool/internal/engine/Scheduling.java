@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * What makes a pool a scheduler. Its queue has no limit of its own: each task holds one place here,
@@ -26,8 +26,11 @@ final class Scheduling {
     this.timer = new Timer<>(timerThreads, this::queueDue);
   }
 
-  /** One attempt at admission; {@code placeNow} places a task that has no delay. */
-  boolean admit(Job<?> job, BooleanSupplier placeNow) {
+  /** One attempt to admit a timer. */
+boolean admit(TimerJob<?> job) { return admit(job, this::startWaiting); }
+
+/** One attempt to admit any task, which {@code put} then puts where it waits. */
+<J extends Job<?>> boolean admit(J job, Predicate<J> put) {
     if (!takePlace()) {
       return false;
     }
@@ -37,7 +40,7 @@ final class Scheduling {
       // state. So either this task is refused, or the pool stays up for it.
       admitted =
           engine.runState.isRunning()
-              && (job instanceof TimerJob<?> timed ? admitTimer(timed) : placeNow.getAsBoolean());
+              && put.test(job);
       return admitted;
     } finally {
       if (!admitted) {
@@ -60,7 +63,7 @@ final class Scheduling {
     }
   }
 
-  private boolean admitTimer(TimerJob<?> job) {
+  private boolean startWaiting(TimerJob<?> job) {
     int wanted = Math.max(engine.config.core, 1);
     if (engine.runState.workers() < wanted
         && !engine.workers.start(null, wanted)
