@@ -194,10 +194,16 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
   private void blockUnlessRefused(NestedWaits.Wait nested, boolean interruptible)
       throws InterruptedException, ExecutionException {
     CompletableFuture<Object> either = CompletableFuture.anyOf(this, nested.refused);
-    if (interruptible) {
-      either.get();
-    } else {
-      either.join();
+    try {
+      if (interruptible) {
+        either.get();
+      } else {
+        either.join();
+      }
+    } catch (InterruptedException e) {
+      // Ending the other side takes this wait off the future, where it would pass for a reader.
+      nested.refused.complete("it was interrupted.");
+      throw e;
     }
     if (!isDone()) {
       throw nested.refusal();
