@@ -15,8 +15,11 @@ public final class InvalidSettingsException extends IllegalArgumentException {
    * @param setting the setting at fault in its dashed form, such as {@code core-size}
    * @param cause what is wrong, with the setting's name and value
    * @param fix what to do about it
+   * @param cannotAct whether the setting is only useless beside the others, so that leaving it out
+   *     mends this
    */
-  public record Problem(String setting, String cause, String fix) implements Serializable {}
+  public record Problem(String setting, String cause, String fix, boolean cannotAct)
+      implements Serializable {}
 
   private final List<Problem> problems;
 

@@ -163,7 +163,8 @@ final class SettingsResolver {
       refuse(
           "block-timeout",
           "cannot act, because rejection-policy is " + policy,
-          "Remove it, or use rejection-policy block.");
+          "Remove it, or use rejection-policy block.",
+          true);
     }
   }
 
@@ -215,17 +216,21 @@ final class SettingsResolver {
 
   private void clash(String setting, boolean isSet, String other) {
     if (isSet) {
-      refuse(setting, "cannot act beside " + other, "Remove one of the two.");
+      refuse(setting, "cannot act beside " + other, "Remove one of the two.", true);
     }
   }
 
-  /** Names the setting both as in a settings file and as in code. */
   private void refuse(String setting, String cause, String fix) {
+    refuse(setting, cause, fix, false);
+  }
+
+  /** Names the setting both as in a settings file and as in code. */
+  private void refuse(String setting, String cause, String fix, boolean cannotAct) {
     StringBuilder method = new StringBuilder(setting);
     for (int dash = method.indexOf("-"); dash >= 0; dash = method.indexOf("-")) {
       method.deleteCharAt(dash).setCharAt(dash, Character.toUpperCase(method.charAt(dash)));
     }
     String names = setting.contentEquals(method) ? setting : setting + " (" + method + ")";
-    problems.add(new Problem(setting, names + " " + cause + ".", fix));
+    problems.add(new Problem(setting, names + " " + cause + ".", fix, cannotAct));
   }
 }

@@ -8,23 +8,41 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** A keyed or prioritized view that treats a refused task as its bean does. */
-record ManagedView(ManagedPool pool, PoolView view) implements PoolView {
+/** A way into a managed pool, which treats a refused task as Spring's users expect. */
+abstract class ManagedView implements PoolView {
+  final ManagedPool managed;
+
+  ManagedView(ManagedPool managed) {
+    this.managed = managed;
+  }
+
+  /** Returns the pool itself, or a keyed or prioritized view of it. */
+  abstract PoolView view();
+
+  private PoolView around(PoolView narrower) {
+    return new ManagedView(managed) {
+      @Override
+      PoolView view() {
+        return narrower;
+      }
+    };
+  }
+
   @Override
   public void execute(Runnable task) {
     try {
-      view.execute(task);
+      view().execute(task);
     } catch (RejectedExecutionException e) {
-      var unused = pool.refused(e, Executors.callable(task));
+      var unused = managed.refused(e, Executors.callable(task));
     }
   }
 
   @Override
   public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
     try {
-      return view.submit(task);
+      return view().submit(task);
     } catch (RejectedExecutionException e) {
-      return pool.refused(e, task);
+      return managed.refused(e, task);
     }
   }
 
@@ -37,28 +55,28 @@ record ManagedView(ManagedPool pool, PoolView view) implements PoolView {
   @Override
   public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
     try {
-      return view.submit(task, result);
+      return view().submit(task, result);
     } catch (RejectedExecutionException e) {
-      return pool.refused(e, Executors.callable(task, result));
+      return managed.refused(e, Executors.callable(task, result));
     }
   }
 
   @Override
   public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task) {
     try {
-      return view.submitCompletable(task);
+      return view().submitCompletable(task);
     } catch (RejectedExecutionException e) {
-      return pool.refused(e, task);
+      return managed.refused(e, task);
     }
   }
 
   @Override
   public PoolView forKey(Object key) {
-    return new ManagedView(pool, view.forKey(key));
+    return around(view().forKey(key));
   }
 
   @Override
   public PoolView withPriority(int priority) {
-    return new ManagedView(pool, view.withPriority(priority));
+    return around(view().withPriority(priority));
   }
 }

@@ -9,23 +9,24 @@ import dev.pool.ThreadPool;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** What an executor bean and a scheduler bean share: a {@link ThreadPool} with Spring's manners. */
-abstract class PoolBean implements ExecutorService {
-  final ManagedPool managed;
+abstract class PoolBean extends ManagedView implements ExecutorService {
 
   PoolBean(ManagedPool managed) {
-    this.managed = managed;
+    super(managed);
+  }
+
+  @Override
+  final PoolView view() {
+    return managed.get();
   }
 
   /** Returns the pool behind this bean. */
@@ -56,58 +57,6 @@ abstract class PoolBean implements ExecutorService {
   /** As {@link ThreadPool#reconfigure}. */
   public void reconfigure(Consumer<? super LiveSettings> change) {
     threadPool().reconfigure(change);
-  }
-
-  /** As {@link ThreadPool#forKey}. */
-  public PoolView forKey(Object key) {
-    return new ManagedView(managed, threadPool().forKey(key));
-  }
-
-  /** As {@link ThreadPool#withPriority}. */
-  public PoolView withPriority(int priority) {
-    return new ManagedView(managed, threadPool().withPriority(priority));
-  }
-
-  @Override
-  public void execute(Runnable task) {
-    try {
-      managed.get().execute(task);
-    } catch (RejectedExecutionException e) {
-      var unused = managed.refused(e, Executors.callable(task));
-    }
-  }
-
-  @Override
-  public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
-    try {
-      return managed.get().submit(task);
-    } catch (RejectedExecutionException e) {
-      return managed.refused(e, task);
-    }
-  }
-
-  @Override
-  @SuppressWarnings("NullAway") // The result's type is nullable.
-  public Future<?> submit(Runnable task) {
-    return submit(task, null);
-  }
-
-  @Override
-  public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
-    try {
-      return managed.get().submit(task, result);
-    } catch (RejectedExecutionException e) {
-      return managed.refused(e, Executors.callable(task, result));
-    }
-  }
-
-  /** As {@link ThreadPool#submitCompletable}. */
-  public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task) {
-    try {
-      return managed.get().submitCompletable(task);
-    } catch (RejectedExecutionException e) {
-      return managed.refused(e, task);
-    }
   }
 
   @Override

@@ -57,7 +57,7 @@ final class Admission {
   }
 
   /** What follows a first attempt that failed. */
-void admitSlowly(Runnable task, long patience) {
+  void admitSlowly(Runnable task, long patience) {
     if (tryAdmit(task, 0)) {
       return;
     }
@@ -119,7 +119,9 @@ void admitSlowly(Runnable task, long patience) {
     if (scheduling == null) {
       return line(task, overdraft, mayGrow);
     }
-    return task instanceof TimerJob<?> timer ? scheduling.admit(timer) : scheduling.admit((Job<?>) task, job -> line(job, overdraft, mayGrow));
+    return task instanceof TimerJob<?> timer
+        ? scheduling.admit(timer)
+        : scheduling.admit((Job<?>) task, job -> line(job, overdraft, mayGrow));
   }
 
   private boolean line(Runnable task, int overdraft, boolean mayGrow) {

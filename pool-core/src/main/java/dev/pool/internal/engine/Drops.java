@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.LongAdder;
 final class Drops {
   private final Engine engine;
   private final Map<DropReason, LongAdder> counts = new EnumMap<>(DropReason.class);
-private final LongAdder cancelled = new LongAdder();
+  private final LongAdder cancelled = new LongAdder();
 
   Drops(Engine engine) {
     this.engine = engine;
@@ -53,7 +53,8 @@ private final LongAdder cancelled = new LongAdder();
   }
 
   private void count(DropReason reason) {
-    LongAdder count = reason == DropReason.CANCELLED ? cancelled : requireNonNull(counts.get(reason));
+    LongAdder count =
+        reason == DropReason.CANCELLED ? cancelled : requireNonNull(counts.get(reason));
     count.increment();
     // A cancel or a shutdown is the user's own act, and no news to them.
     if (reason != DropReason.CANCELLED && reason != DropReason.SHUTDOWN) {

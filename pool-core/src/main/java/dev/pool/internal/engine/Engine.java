@@ -152,7 +152,7 @@ public final class Engine {
   }
 
   void submit(Job<?> job, @Nullable Object key, int priority, long patience) {
-    
+
     try {
       Envelope.prepare(this, job, key, priority);
       Envelope.beginWait(this, job);

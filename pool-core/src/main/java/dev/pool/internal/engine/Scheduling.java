@@ -27,10 +27,12 @@ final class Scheduling {
   }
 
   /** One attempt to admit a timer. */
-boolean admit(TimerJob<?> job) { return admit(job, this::startWaiting); }
+  boolean admit(TimerJob<?> job) {
+    return admit(job, this::startWaiting);
+  }
 
-/** One attempt to admit any task, which {@code put} then puts where it waits. */
-<J extends Job<?>> boolean admit(J job, Predicate<J> put) {
+  /** One attempt to admit any task, which {@code put} then puts where it waits. */
+  <J extends Job<?>> boolean admit(J job, Predicate<J> put) {
     if (!takePlace()) {
       return false;
     }
@@ -38,9 +40,7 @@ boolean admit(TimerJob<?> job) { return admit(job, this::startWaiting); }
     try {
       // The state is read after taking the place, and a shutdown reads the places after setting the
       // state. So either this task is refused, or the pool stays up for it.
-      admitted =
-          engine.runState.isRunning()
-              && put.test(job);
+      admitted = engine.runState.isRunning() && put.test(job);
       return admitted;
     } finally {
       if (!admitted) {

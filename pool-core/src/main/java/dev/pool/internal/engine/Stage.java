@@ -43,7 +43,10 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
 
   /** Whether a future made elsewhere, such as by {@code allOf}, will take the outcome. */
   final boolean hasForeignDependents() {
-    return getNumberOfDependents() > getters + timeouts;
+    // Getters are read on both sides, so that one who comes or goes meanwhile is not taken for one.
+    int before = getters;
+    int dependents = getNumberOfDependents();
+    return dependents > Math.max(before, getters) + timeouts;
   }
 
   @Override

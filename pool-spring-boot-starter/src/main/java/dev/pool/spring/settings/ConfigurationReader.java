@@ -16,9 +16,6 @@ import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Converts the sorted properties, has the builder check them, and collects every problem. */
 final class ConfigurationReader {
-  /** How the builder words a setting that another one makes pointless. */
-  private static final String CANNOT_ACT = "cannot act";
-
   final List<ConfigurationProblem> problems = new ArrayList<>();
   final Keys keys;
   private final ConfigurableEnvironment environment;
@@ -89,7 +86,7 @@ final class ConfigurationReader {
     values.putAll(own.values());
     for (Problem problem : check(entry, values)) {
       Setting setting = settingOf(problem);
-      if (problem.cause().contains(CANNOT_ACT) && !own.values().containsKey(setting)) {
+      if (problem.cannotAct() && !own.values().containsKey(setting)) {
         values.remove(setting);
       }
     }
