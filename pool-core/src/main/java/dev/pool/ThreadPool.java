@@ -225,12 +225,20 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
 
   /**
    * Waits until no task is running or waiting, while the pool stays open. Timers that are not yet
-   * due do not count. A zero timeout just looks.
+   * due do not count, nor does a task that calls this. A zero timeout just looks.
    *
    * @return whether such a moment came in time
    */
   public boolean awaitIdle(Duration timeout) throws InterruptedException {
     return engine.awaitIdle(NANOSECONDS.convert(timeout));
+  }
+
+  /**
+   * Returns whether this thread is at work for the pool, which then cannot terminate before it
+   * returns.
+   */
+  public boolean ownsCurrentThread() {
+    return engine.ownsCurrentThread();
   }
 
   @Override
@@ -279,7 +287,7 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
   @Override
   public void close() {
     shutdown();
-    if (engine.ownsCurrentThread()) {
+    if (ownsCurrentThread()) {
       return;
     }
     boolean interrupted = false;

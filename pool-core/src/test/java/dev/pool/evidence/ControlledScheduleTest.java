@@ -65,6 +65,21 @@ class ControlledScheduleTest {
     bothTasksRun(() -> retiringAtOnce().queueCapacity(0).rejectionPolicy(WAIT_FOR_ROOM));
   }
 
+  @Test
+  void workerThatHasEndedItsTaskIsNeverTakenForBusy() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool = schedule.build(idle(1).queueCapacity(0));
+          schedule.race(
+              () -> {
+                for (int i = 0; i < 2; i++) {
+                  assertThat(pool.submit(() -> "ran").get()).isEqualTo("ran");
+                }
+              },
+              pool::stats);
+        });
+  }
+
   private static void bothTasksRun(Supplier<PoolBuilder> settings) throws InterruptedException {
     Schedule.explore(
         schedule -> {

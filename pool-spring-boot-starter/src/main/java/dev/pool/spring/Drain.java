@@ -46,7 +46,8 @@ final class Drain {
   /** Finishes what it can in time, cancels the rest and terminates the pools. */
   void closePools() {
     cancelTimers();
-    if (finishTasks()) {
+    boolean finished = finishTasks();
+    if (finished) {
       managed.forEach(ManagedPool::markDrained);
       pools.forEach(ThreadPool::shutdown);
       cancelTimers(); // Those that the last tasks have set.
@@ -54,11 +55,23 @@ final class Drain {
     }
     // All refuse first, or an interrupted task could hand its work to a pool that is still open.
     pools.forEach(ThreadPool::shutdown);
-    pools.forEach(this::abandon);
+    // A task that closes the context keeps its own pool from terminating, and is left to return.
+    List<ThreadPool> rest =
+        pools.stream().filter(pool -> !(finished && pool.ownsCurrentThread())).toList();
+    sparingThisThread(() -> rest.forEach(this::abandon));
     managed.forEach(ManagedPool::cancelTriggers);
     awaitTermination(countdown(UNWIND_TIME));
-    pools.forEach(ThreadPool::cancelRunning);
+    sparingThisThread(() -> rest.forEach(ThreadPool::cancelRunning));
     managed.forEach(ManagedPool::markDrained);
+  }
+
+  /** This thread may be a worker, and must not go on to destroy the beans interrupted. */
+  private static void sparingThisThread(Runnable interruptWorkers) {
+    boolean wasInterrupted = Thread.currentThread().isInterrupted();
+    interruptWorkers.run();
+    if (!wasInterrupted) {
+      Thread.interrupted();
+    }
   }
 
   private void cancelTimers() {
@@ -74,7 +87,7 @@ final class Drain {
     int running = pool.stats().activeCount();
     List<Runnable> waiting = pool.shutdownNow();
     for (Runnable task : waiting) {
-      // Nobody will run these, so release whoever waits for a future that was made elsewhere.
+      // Nobody will run these, so release whoever waits for a task that is itself a future.
       if (task instanceof Future<?> future) {
         future.cancel(false);
       }
@@ -89,7 +102,9 @@ final class Drain {
   private void awaitTermination(Supplier<Duration> left) {
     try {
       for (ThreadPool pool : pools) {
-        pool.awaitTermination(NANOSECONDS.convert(left.get()), NANOSECONDS);
+        if (!pool.ownsCurrentThread()) {
+          pool.awaitTermination(NANOSECONDS.convert(left.get()), NANOSECONDS);
+        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

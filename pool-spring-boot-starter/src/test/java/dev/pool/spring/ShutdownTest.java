@@ -91,6 +91,22 @@ class ShutdownTest {
   }
 
   @Test
+  void taskThatClosesTheContextNeitherWaitsForItselfNorIsInterrupted() {
+    app.run(
+        context -> {
+          PoolExecutor pool = context.getBean("orders", PoolExecutor.class);
+          Future<Boolean> interrupted =
+              pool.submit(
+                  () -> {
+                    context.close();
+                    return Thread.currentThread().isInterrupted();
+                  });
+          assertThat(interrupted.get(60, SECONDS)).isFalse();
+          assertThat(pool.awaitTermination(60, SECONDS)).isTrue();
+        });
+  }
+
+  @Test
   void tasksHandWorkBackAndForthBetweenPoolsWhileDraining() {
     app.run(
         context -> {

@@ -80,9 +80,14 @@ final class Admission {
         return false;
       }
       boolean canGrow = runState.workers() < engine.config.max;
-      if (!idle.worthWaitingFor()
-          || !engine.workers.anyAboutToMakeRoom(
-              canGrow ? WORKERS_ASKED_BEFORE_GROWING : Integer.MAX_VALUE)) {
+      // An idle worker counts even beside an empty queue, if the task could use it. Otherwise:
+      //   this caller:    sees idle workers and room, so prepares its last attempt
+      //   another caller: fills the queue
+      //   this caller:    is refused while those workers wake up
+      boolean idleHelps =
+          queue.hasTask() || (engine.scheduling == null && !engine.lanes.isKeyBusy(task));
+      int asked = canGrow ? WORKERS_ASKED_BEFORE_GROWING : Integer.MAX_VALUE;
+      if (!idle.worthWaitingFor() || !engine.workers.anyAboutToMakeRoom(asked, idleHelps)) {
         return attempt(task, overdraft, true);
       }
       pause(round);

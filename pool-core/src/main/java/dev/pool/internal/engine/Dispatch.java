@@ -37,6 +37,7 @@ final class Dispatch {
         task = engine.idle.await(worker);
       }
       if (task != null) {
+        worker.timedOut = false;
         engine.blocked.signal();
         engine.watch.wake();
         // Two callers may both have counted on this worker while it searched.

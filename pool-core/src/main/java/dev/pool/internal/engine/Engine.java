@@ -274,10 +274,12 @@ public final class Engine {
 
   /** The queue is read on both sides, since a task is in neither place as a worker wakes for it. */
   boolean isIdle() {
+    Worker self = Worker.current(this); // A task that asks does not wait for itself.
+    int ownWorker = self != null && !self.spare ? 1 : 0;
     return queue.size() == 0
-        && idle.count() >= runState.workers()
+        && idle.count() >= runState.workers() - ownWorker
         && nested.spares() == 0
-        && workers.active() == 0
+        && workers.active() <= ownWorker
         && queue.size() == 0;
   }
 

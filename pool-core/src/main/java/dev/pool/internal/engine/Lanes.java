@@ -149,6 +149,12 @@ final class Lanes {
     }
   }
 
+  /** Whether this task has a key, and would have to wait behind it. */
+  boolean isKeyBusy(Runnable task) {
+    Member member = Job.member(task);
+    return member != null && lanes.containsKey(member.key);
+  }
+
   /** Returns the job at the front of this job's line, or the job itself if it is in none. */
   Runnable leaderOf(Runnable task) {
     Member member = Job.member(task);

@@ -11,16 +11,16 @@ final class Pace {
   static final int SAMPLE_MASK = 63;
 
   /** At this pace per task the queue itself is the limit, and another worker slows it down. */
-  private static final long CROWDED_NANOS = Long.getLong("cr", 100);
+  private static final long CROWDED_NANOS = 100;
 
   /** A little slower, so that a worker that has stepped aside does not come straight back. */
-  private static final long SATURATED_NANOS = Long.getLong("sat", 130);
+  private static final long SATURATED_NANOS = 130;
 
   /** Tasks this short do not block, so more workers than processors gain nothing. */
   private static final long SHORT_TASK_NANOS = 5_000;
 
   private static final long FIRST_NAP_NANOS = 50_000;
-  private static final long LONGEST_NAP_NANOS = Long.getLong("nap", 400_000);
+  private static final long LONGEST_NAP_NANOS = 400_000;
 
   private final Engine engine;
 

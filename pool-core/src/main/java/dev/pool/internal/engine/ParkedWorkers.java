@@ -183,8 +183,8 @@ final class ParkedWorkers implements IdleWorkers {
     }
     top = worker;
     worker.calledAt = Clock.NEVER;
+    count++; // First, so that whoever sees this worker idle does not find the stack empty.
     worker.idle = true;
-    count++;
     // A napping lookout relies on running workers, and this may have been the last of them.
     lookout = null;
   }

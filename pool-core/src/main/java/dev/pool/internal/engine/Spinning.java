@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Short busy waits, which spare a park and an unpark. They are made only while recent waits were
- * short enough for that to pay. The counters race on purpose: they only steer a guess.
+ * short enough for that to pay, or after a long run of tasks. The counters race on purpose: they
+ * only steer a guess.
  */
 final class Spinning {
   static final int PROCESSORS = Runtime.getRuntime().availableProcessors();

@@ -154,10 +154,10 @@ final class Workers {
    * Whether a worker other than this thread is about to take a task or go idle, so that a refusal
    * now could be false. Looks at no more than {@code most} workers.
    */
-  boolean anyAboutToMakeRoom(int most) {
+  boolean anyAboutToMakeRoom(int most, boolean idleHelps) {
     int left = most;
     for (Worker worker : all) {
-      if (isAboutToMakeRoom(worker)) {
+      if (worker.idle ? idleHelps : isBetweenTasks(worker)) {
         return true;
       }
       if (--left == 0) {
@@ -167,18 +167,17 @@ final class Workers {
     return false;
   }
 
-  private boolean isAboutToMakeRoom(Worker worker) {
+  private boolean isBetweenTasks(Worker worker) {
     return !worker.isBusy()
         && !worker.spare
         && worker.thread != Thread.currentThread()
-        && worker.overstayedPhase != worker.phase()
-        && (!worker.idle || engine.queue.hasTask());
+        && worker.overstayedPhase != worker.phase();
   }
 
   /** Stops waiting for the workers that are free now, until each has run another task. */
   void ignoreLingering() {
     for (Worker worker : all) {
-      if (isAboutToMakeRoom(worker) && !worker.idle) {
+      if (!worker.idle && isBetweenTasks(worker)) {
         worker.overstayedPhase = worker.phase();
       }
     }
