@@ -46,7 +46,10 @@ final class Drops {
   /** Called by whoever ended the future of a job that had not started. */
   void settle(Job<?> job, DropReason reason) {
     Envelope.endWait(job);
-    engine.withdraw(job);
+    engine.queue.remove(job);
+    if (engine.scheduling != null) {
+      engine.scheduling.withdraw(job);
+    }
     count(reason);
     engine.lanes.leave(job);
     engine.placeFreed();

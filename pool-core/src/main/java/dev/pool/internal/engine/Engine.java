@@ -12,7 +12,6 @@ import dev.pool.internal.queue.PriorityTaskQueue;
 import dev.pool.internal.queue.SegmentQueue;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.queue.UserQueue;
-import dev.pool.internal.timer.Clock;
 import dev.pool.internal.timer.Notifier;
 import dev.pool.internal.timer.Reminder;
 import dev.pool.internal.timer.Timer;
@@ -26,7 +25,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -36,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
   /** The patience of a wait without a time limit. */
   public static final long FOREVER = -1;
-
-  private static final long LONGEST_IDLE_POLL = TimeUnit.MILLISECONDS.toNanos(50);
 
   final String name;
   volatile Config config;
@@ -61,6 +57,7 @@ public final class Engine {
   final UnreadFailures unread = new UnreadFailures(this);
   final NestedWaits nested = new NestedWaits(this);
   final Watch watch = new Watch(this);
+  final Gauges gauges = new Gauges(this);
   final Lifecycle lifecycle = new Lifecycle(this);
 
   private Engine(
@@ -106,21 +103,8 @@ public final class Engine {
       @Nullable BlockingQueue<Runnable> userQueue,
       boolean scheduler) {
     Engine engine = new Engine(name, new Config(settings, hooks), factory, userQueue, scheduler);
-    engine.startWanted();
+    engine.workers.startWanted();
     return engine;
-  }
-
-  /** Starts the threads that prestart or the queued tasks call for. */
-  private void startWanted() {
-    // Counted once: with a short keep-alive, threads may retire as fast as they are started.
-    int missing = config.settings.prestart() ? config.core - runState.workers() : 0;
-    while (missing > 0 && workers.start(null, config.core)) {
-      missing--;
-    }
-    int queued = queue.hasTask() ? queue.size() - idle.count() : 0;
-    while (queued > 0 && workers.start(null, config.willingSize)) {
-      queued--;
-    }
   }
 
   public void reconfigure(PoolSettings settings, Hooks hooks) {
@@ -129,7 +113,7 @@ public final class Engine {
       queue.setCapacity(settings.queueCapacity());
     }
     idle.wakeAll();
-    startWanted();
+    workers.startWanted();
     blocked.signalAll();
     watch.restart();
   }
@@ -152,7 +136,6 @@ public final class Engine {
   }
 
   void submit(Job<?> job, @Nullable Object key, int priority, long patience) {
-
     try {
       Envelope.prepare(this, job, key, priority);
       Envelope.beginWait(this, job);
@@ -212,40 +195,6 @@ public final class Engine {
     requireNonNull(scheduling).cancelTimers();
   }
 
-  /** Called by the thread that has claimed a job, before the job's task runs. */
-  void started(Job<?> job, @Nullable Worker worker) {
-    if (worker == null) {
-      if (queue.remove(job)) {
-        placeFreed(); // Somebody ran the future by hand while it was queued.
-      }
-    } else {
-      worker.job(job);
-    }
-    if (scheduling != null) {
-      scheduling.started(job);
-    }
-  }
-
-  /** Called by the same thread once the task has really returned. */
-  void finished(Job<?> job, @Nullable Worker worker) {
-    if (worker != null) {
-      worker.job(null);
-    }
-    if (Job.member(job) != null) {
-      lanes.leave(job);
-      placeFreed();
-    }
-    job.afterRun();
-  }
-
-  /** Takes a job that will never run out of the timer and the queue. */
-  void withdraw(Job<?> job) {
-    queue.remove(job);
-    if (scheduling != null) {
-      scheduling.withdraw(job);
-    }
-  }
-
   /** Called after a task or thread has left, other than by a worker's poll. */
   void placeFreed() {
     blocked.signal();
@@ -272,47 +221,12 @@ public final class Engine {
     return waitingCount() == 0;
   }
 
-  /** The queue is read on both sides, since a task is in neither place as a worker wakes for it. */
-  boolean isIdle() {
-    Worker self = Worker.current(this); // A task that asks does not wait for itself.
-    int ownWorker = self != null && !self.spare ? 1 : 0;
-    return queue.size() == 0
-        && idle.count() >= runState.workers() - ownWorker
-        && nested.spares() == 0
-        && workers.active() <= ownWorker
-        && queue.size() == 0;
-  }
-
   public boolean awaitIdle(long patience) throws InterruptedException {
-    long deadline = Clock.in(patience);
-    for (long nap = 100_000; !isIdle(); nap = Math.min(2 * nap, LONGEST_IDLE_POLL)) {
-      long left = deadline - Clock.now();
-      if (left <= 0) {
-        return false;
-      }
-      TimeUnit.NANOSECONDS.sleep(Math.min(nap, left));
-    }
-    return true;
+    return gauges.awaitIdle(patience);
   }
 
   public PoolStats stats() {
-    int capacity = config.settings.queueCapacity();
-    int timers = scheduling == null ? 0 : scheduling.timerCount();
-    int queued = queue.size() + timers;
-    int taken = scheduling == null ? queued : scheduling.placesTaken();
-    return new PoolStats(
-        runState.workers(),
-        workers.active(),
-        workers.largest(),
-        queued,
-        capacity == TaskQueue.UNBOUNDED ? Integer.MAX_VALUE : Math.max(0, capacity - taken),
-        timers,
-        workers.completed(),
-        failures.total(),
-        admission.rejectedCount(),
-        nested.rescuedCount(),
-        drops.totals(),
-        watch.isStalled());
+    return gauges.stats();
   }
 
   public List<RunningTask> runningTasks() {
@@ -325,12 +239,7 @@ public final class Engine {
   }
 
   public void cancelRunning() {
-    for (Worker worker : workers.all()) {
-      Job<?> job = worker.job();
-      if (job != null && !(job instanceof RunnableJob)) {
-        job.cancel(true);
-      }
-    }
+    workers.cancelRunning();
   }
 
   public void shutdown() {

@@ -71,7 +71,7 @@ final class JobRunner {
     if (body == null) {
       return false;
     }
-    engine.started(job, worker);
+    started(job, worker);
     TaskContext.Scope scope = null;
     Throwable contextFailure = null;
     try {
@@ -133,7 +133,7 @@ final class JobRunner {
       }
     } finally {
       job.end();
-      engine.finished(job, worker);
+      finished(job, worker);
     }
     return failure;
   }
@@ -154,6 +154,32 @@ final class JobRunner {
     } else if (!job.fail(failure) && !job.wasInterrupted()) {
       engine.failures.report(failure); // The future ended meanwhile, so nobody can read this.
     }
+  }
+
+  /** Called by the thread that has claimed a job, before the job's task runs. */
+  private void started(Job<?> job, @Nullable Worker worker) {
+    if (worker == null) {
+      if (engine.queue.remove(job)) {
+        engine.placeFreed(); // Somebody ran the future by hand while it was queued.
+      }
+    } else {
+      worker.job(job);
+    }
+    if (engine.scheduling != null) {
+      engine.scheduling.started(job);
+    }
+  }
+
+  /** Called by the same thread once the task has really returned. */
+  private void finished(Job<?> job, @Nullable Worker worker) {
+    if (worker != null) {
+      worker.job(null);
+    }
+    if (Job.member(job) != null) {
+      engine.lanes.leave(job);
+      engine.placeFreed();
+    }
+    job.afterRun();
   }
 
   private static boolean skippedByDecorator(Callable<?> body) {

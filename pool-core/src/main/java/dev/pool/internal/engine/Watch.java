@@ -75,7 +75,7 @@ final class Watch extends Reminder {
       awake.set(false);
     }
     // Asleep first and a look second, or a worker that starts now would wake nobody.
-    if (stalled || !engine.isIdle()) {
+    if (stalled || !engine.gauges.isIdle()) {
       wake();
     }
   }

@@ -69,6 +69,20 @@ final class Workers {
     return true;
   }
 
+  /** Starts the threads that prestart or the queued tasks call for. */
+  void startWanted() {
+    // Counted once: with a short keep-alive, threads may retire as fast as they are started.
+    int missing =
+        engine.config.settings.prestart() ? engine.config.core - engine.runState.workers() : 0;
+    while (missing > 0 && start(null, engine.config.core)) {
+      missing--;
+    }
+    int queued = engine.queue.hasTask() ? engine.queue.size() - engine.idle.count() : 0;
+    while (queued > 0 && start(null, engine.config.willingSize)) {
+      queued--;
+    }
+  }
+
   /** Adds one to the worker count, if the state and the limit allow. */
   boolean reserve(int limit, boolean forNewTask) {
     while (true) {
@@ -188,6 +202,16 @@ final class Workers {
       Thread thread = worker.thread;
       if (thread != null) {
         engine.failures.guard(thread::interrupt);
+      }
+    }
+  }
+
+  /** Cancels the futures that users hold of running tasks. */
+  void cancelRunning() {
+    for (Worker worker : all) {
+      Job<?> job = worker.job();
+      if (job != null && !(job instanceof RunnableJob)) {
+        job.cancel(true);
       }
     }
   }
