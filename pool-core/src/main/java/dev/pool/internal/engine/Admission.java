@@ -102,9 +102,7 @@ final class Admission {
   @SuppressWarnings("ThreadPriorityCheck") // The worker that is awaited may need this processor.
   private void pause(int round) {
     if (round < SPIN_ROUNDS && engine.spinning.isAllowed()) {
-      for (int spin = 0; spin < SPINS_PER_ROUND; spin++) {
-        Thread.onSpinWait();
-      }
+      Spinning.pause(SPINS_PER_ROUND);
       return;
     }
     if (round < YIELD_ROUNDS) {

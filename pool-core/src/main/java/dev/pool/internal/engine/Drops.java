@@ -1,8 +1,7 @@
 package dev.pool.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pool.DropReason;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -11,14 +10,16 @@ import java.util.concurrent.atomic.LongAdder;
 /** The one way to give up on a task: free its place, count it, and end its future. */
 final class Drops {
   private final Engine engine;
-  private final Map<DropReason, LongAdder> counts = new EnumMap<>(DropReason.class);
-  private final LongAdder cancelled = new LongAdder();
+  private final LongAdder[] counts = new LongAdder[DropReason.values().length];
 
   Drops(Engine engine) {
     this.engine = engine;
-    for (DropReason reason : DropReason.values()) {
-      counts.put(reason, reason == DropReason.CANCELLED ? cancelled : new LongAdder());
-    }
+    Arrays.setAll(counts, unused -> new LongAdder());
+  }
+
+  @SuppressWarnings("EnumOrdinal") // An array, because every cancel comes through here.
+  private LongAdder countOf(DropReason reason) {
+    return counts[reason.ordinal()];
   }
 
   /** Gives up on an accepted task. Returns false if it has started or met another fate. */
@@ -56,8 +57,7 @@ final class Drops {
   }
 
   private void count(DropReason reason) {
-    LongAdder count =
-        reason == DropReason.CANCELLED ? cancelled : requireNonNull(counts.get(reason));
+    LongAdder count = countOf(reason);
     count.increment();
     // A cancel or a shutdown is the user's own act, and no news to them.
     if (reason != DropReason.CANCELLED && reason != DropReason.SHUTDOWN) {
@@ -81,7 +81,9 @@ final class Drops {
 
   Map<DropReason, Long> totals() {
     Map<DropReason, Long> totals = new EnumMap<>(DropReason.class);
-    counts.forEach((reason, count) -> totals.put(reason, count.sum()));
+    for (DropReason reason : DropReason.values()) {
+      totals.put(reason, countOf(reason).sum());
+    }
     return Collections.unmodifiableMap(totals);
   }
 }

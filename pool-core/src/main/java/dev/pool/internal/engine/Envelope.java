@@ -6,7 +6,6 @@ import dev.pool.TaskContext;
 import dev.pool.internal.timer.Clock;
 import java.time.Duration;
 import java.util.concurrent.Callable;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -58,8 +57,7 @@ final class Envelope {
   private static <V extends @Nullable Object> void failLater(
       Engine engine, Job<V> job, Throwable failure) {
     if (Job.carriesForeignFuture(job)) {
-      throw new RejectedExecutionException(
-          "Pool '" + engine.name + "' rejected a task: its context or decorator threw.", failure);
+      throw engine.admission.refusal("its context or decorator threw.", failure);
     }
     Callable<V> task = requireNonNull(job.callable);
     job.callable =

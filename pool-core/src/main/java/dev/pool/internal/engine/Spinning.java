@@ -61,7 +61,7 @@ final class Spinning {
     // So the longer the stream, the further the worker lets the caller get ahead.
     long nextPoll = now + Math.min((streak - 1) * HEAD_START_PER_TASK, LONGEST_HEAD_START);
     do {
-      pause();
+      pause(SPINS_PER_LOOK);
       Runnable task = now >= nextPoll ? queue.poll() : null;
       if (task != null) {
         return task;
@@ -74,7 +74,7 @@ final class Spinning {
   static void spinUntil(BooleanSupplier over, long budget) {
     long deadline = Clock.in(budget);
     while (!over.getAsBoolean() && Clock.now() < deadline) {
-      pause();
+      pause(SPINS_PER_LOOK);
     }
   }
 
@@ -92,7 +92,7 @@ final class Spinning {
     long waited = 0;
     boolean over = false;
     while (!over && waited < limit) {
-      pause();
+      pause(SPINS_PER_LOOK);
       over = ended.test(future);
       waited = Clock.now() - start;
     }
@@ -113,8 +113,8 @@ final class Spinning {
     }
   }
 
-  private static void pause() {
-    for (int spin = 0; spin < SPINS_PER_LOOK; spin++) {
+  static void pause(int spins) {
+    for (int spin = 0; spin < spins; spin++) {
       Thread.onSpinWait();
     }
   }

@@ -126,7 +126,7 @@ final class Worker implements Runnable {
   @Override
   public void run() {
     CURRENT.set(this);
-    boolean counted = true;
+    boolean crashed = true;
     try {
       engine.workers.began();
       if (!spare) {
@@ -136,11 +136,11 @@ final class Worker implements Runnable {
       } else if (engine.nested.claim(requireNonNull(handed))) {
         runFound();
       }
-      counted = spare;
+      crashed = false;
     } finally {
       CURRENT.remove();
       Thread.interrupted();
-      engine.workers.ended(this, counted);
+      engine.workers.ended(this, crashed);
     }
   }
 

@@ -143,10 +143,8 @@ final class Workers {
     engine.watch.wake();
   }
 
-  /**
-   * Called on a worker's own thread; {@code counted} says whether it still has its count or hold.
-   */
-  void ended(Worker worker, boolean counted) {
+  /** Called on a worker's own thread; one whose loop {@code crashed} is still on the count. */
+  void ended(Worker worker, boolean crashed) {
     synchronized (this) {
       completedByEnded += worker.completed();
       all.remove(worker);
@@ -154,7 +152,7 @@ final class Workers {
     if (worker.spare) {
       engine.nested.spareEnded();
       engine.runState.releaseHold();
-    } else if (counted) {
+    } else if (crashed) {
       engine.runState.removeWorker();
     }
     if (engine.queue.hasTask()) {
