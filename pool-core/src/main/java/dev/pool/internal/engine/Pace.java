@@ -19,6 +19,14 @@ final class Pace {
   /** Tasks this short do not block, so more workers than processors gain nothing. */
   private static final long SHORT_TASK_NANOS = 5_000;
 
+  /** Up to this pace, workers may be slowed by what their tasks share. Only a trial can tell. */
+  private static final long DOUBTFUL_NANOS = 400;
+
+  private static final long TRIAL_NANOS = 2_000_000;
+  private static final long AFTER_PASSED_TRIAL_NANOS = 300_000;
+  private static final long AFTER_FAILED_TRIAL_NANOS = 8_000_000;
+  private static final int TRIALS_TO_FORGET = 32;
+
   private static final long FIRST_NAP_NANOS = 50_000;
   private static final long LONGEST_NAP_NANOS = 400_000;
 
@@ -28,6 +36,12 @@ final class Pace {
    * Whether the last verdict was that the running workers keep up. It races, and is only a guess.
    */
   private boolean keptUpLately;
+
+  // A trial, in which one worker naps for as long as the others do about as well without it. These
+  // race too.
+  private long bestSharedPace = DOUBTFUL_NANOS;
+  private long trialEndsAt;
+  private long nextTrialAt;
 
   Pace(Engine engine) {
     this.engine = engine;
@@ -51,11 +65,35 @@ final class Pace {
     }
     long before = worker.lookedAt;
     worker.lookedAt = Clock.now();
-    boolean crowded = worker.lookedAt - before <= taken * CROWDED_NANOS;
+    long pace = (worker.lookedAt - before) / taken;
+    boolean crowded = pace <= CROWDED_NANOS;
     if (crowded) {
       keptUpLately = true;
     }
-    return crowded;
+    return crowded || beginsTrial(pace, worker.lookedAt);
+  }
+
+  private boolean beginsTrial(long pace, long now) {
+    if (pace < bestSharedPace) {
+      bestSharedPace = pace;
+    }
+    if (pace > DOUBTFUL_NANOS || now < nextTrialAt) {
+      return false;
+    }
+    bestSharedPace += bestSharedPace / TRIALS_TO_FORGET; // The tasks may have changed.
+    trialEndsAt = now + TRIAL_NANOS;
+    nextTrialAt = now + AFTER_FAILED_TRIAL_NANOS;
+    keptUpLately = true;
+    return true;
+  }
+
+  private boolean passesTrial(long pace, int running, long now) {
+    long quarterOfAWorker = bestSharedPace / (4L * running);
+    if (now >= trialEndsAt || pace > bestSharedPace + quarterOfAWorker) {
+      return false;
+    }
+    nextTrialAt = trialEndsAt + AFTER_PASSED_TRIAL_NANOS;
+    return true;
   }
 
   /** Returns how long the lookout should nap, or 0 if it should take a task. */
@@ -69,6 +107,7 @@ final class Pace {
     long pace = taken < 2 ? Long.MAX_VALUE : (now - lookout.lookedAt) / taken;
     boolean keepUp =
         pace <= SATURATED_NANOS
+            || passesTrial(pace, running, now)
             || (pace <= SHORT_TASK_NANOS / running
                 && (running >= Spinning.PROCESSORS || !engine.queue.hasTask()));
     // A lookout that has just woken may itself have pushed the running worker off its processor.
