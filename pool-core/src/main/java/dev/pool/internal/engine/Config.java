@@ -14,6 +14,9 @@ final class Config {
   final int max;
   final boolean threadsFirst;
 
+  /** The queue capacity, with the largest int for no limit. */
+  final int capacity;
+
   /** How many threads the pool starts for queued tasks without being full. */
   final int willingSize;
 
@@ -24,6 +27,7 @@ final class Config {
     this.hooks = hooks;
     core = settings.coreSize();
     max = settings.maxSize();
+    capacity = settings.queueCapacity() < 0 ? Integer.MAX_VALUE : settings.queueCapacity();
     threadsFirst = settings.growth() == Growth.THREADS_FIRST;
     willingSize = threadsFirst ? max : Math.max(core, 1);
     needsEnvelope =

@@ -97,7 +97,7 @@ abstract class Deadline extends Reminder {
 
     @Override
     void endJob() {
-      if (!job.isWaiting()) {
+      if (!job.isWaiting() || Job.carriesForeignFuture(job)) {
         return;
       }
       TimeoutException expiry = timeout("waited longer than the queue-timeout");

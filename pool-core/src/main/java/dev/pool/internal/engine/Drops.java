@@ -84,6 +84,9 @@ final class Drops {
     for (DropReason reason : DropReason.values()) {
       totals.put(reason, countOf(reason).sum());
     }
+    if (engine.scheduling != null) {
+      totals.merge(DropReason.CANCELLED, engine.scheduling.withdrawnFresh(), Long::sum);
+    }
     return Collections.unmodifiableMap(totals);
   }
 }

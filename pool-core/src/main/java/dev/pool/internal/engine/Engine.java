@@ -166,7 +166,7 @@ public final class Engine {
   }
 
   public ScheduledFuture<?> schedule(Runnable task, long delay) {
-    return schedule(new RunnableCall<@Nullable Void>(task, null), delay);
+    return submitTimer(new TimerJob<@Nullable Void>(task, delay), delay);
   }
 
   public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay) {
@@ -182,7 +182,7 @@ public final class Engine {
   private <V extends @Nullable Object> TimerJob<V> submitTimer(TimerJob<V> job, long delay) {
     Scheduling timers = requireNonNull(scheduling);
     Envelope.prepare(this, job, null, 0);
-    if (!timers.admit(job)) {
+    if (!timers.admitInSparePlace(job) && !timers.admit(job)) {
       admission.admitSlowly(job, FOREVER);
     }
     if (delay <= 0) {

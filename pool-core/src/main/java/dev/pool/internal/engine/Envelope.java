@@ -46,7 +46,7 @@ final class Envelope {
         envelope.context = capture.get();
       }
       if (decorator != null) {
-        job.callable = new DecoratedCall<>(requireNonNull(job.callable), decorator);
+        job.callable(new DecoratedCall<>(requireNonNull(job.callable()), decorator));
       }
     } catch (Throwable failure) {
       failLater(engine, job, failure);
@@ -59,14 +59,14 @@ final class Envelope {
     if (Job.carriesForeignFuture(job)) {
       throw engine.admission.refusal("its context or decorator threw.", failure);
     }
-    Callable<V> task = requireNonNull(job.callable);
-    job.callable =
+    Callable<V> task = requireNonNull(job.callable());
+    job.callable(
         new DecoratedCall<>(
             task,
             unused ->
                 () -> {
                   throw DecoratedCall.<RuntimeException>rethrow(failure);
-                });
+                }));
   }
 
   /** Notes that a job begins to wait for a thread. Call it before the job is queued. */
@@ -79,7 +79,7 @@ final class Envelope {
       envelope.waitingSince = Clock.now();
     }
     Duration limit = envelope.config.settings.queueTimeout();
-    if (limit != null && !Job.carriesForeignFuture(job)) {
+    if (limit != null) {
       envelope.queueDeadline = new Deadline.ForWaiting(engine, job, limit);
     }
   }

@@ -46,7 +46,10 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
   /** Somebody has undertaken to look at the outcome. */
   private static final int WATCHED = 16;
 
-  private static final int REASON_SHIFT = 5;
+  /** The task is a bare runnable, which saves it a wrapper. */
+  private static final int RUNNABLE = 32;
+
+  private static final int REASON_SHIFT = 6;
 
   private static final AtomicIntegerFieldUpdater<FutureState<?>> STATE =
       AtomicIntegerFieldUpdater.newUpdater(type(), "state");
@@ -65,11 +68,20 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
   /** Published by the write of the final state. */
   private @Nullable Object outcome;
 
-  /** Let go when the future ends. */
-  @Nullable Callable<V> callable;
+  /** A callable, or with RUNNABLE a runnable. Let go when the future ends. */
+  private @Nullable Object task;
 
   FutureState(Callable<V> callable) {
-    this.callable = requireNonNull(callable, "task");
+    task = requireNonNull(callable, "task");
+  }
+
+  FutureState(Runnable runnable, @Nullable V result) {
+    if (result == null) {
+      task = requireNonNull(runnable, "task");
+      STATE.lazySet(this, RUNNABLE);
+    } else {
+      task = new RunnableCall<>(runnable, result);
+    }
   }
 
   @SuppressWarnings("unchecked")
@@ -100,14 +112,14 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
   }
 
   private boolean runOnce(boolean keepResult) {
-    Callable<V> body = begin();
+    Object body = begin();
     if (body == null) {
       return false;
     }
     try {
       V result;
       try {
-        result = body.call();
+        result = compute(body);
       } catch (Throwable failure) {
         setException(failure);
         return false;
@@ -123,8 +135,8 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
   }
 
   /** Claims the computation for this thread, or returns null. Pair it with {@link #end}. */
-  final @Nullable Callable<V> begin() {
-    Callable<V> body = callable;
+  final @Nullable Object begin() {
+    Object body = task;
     if (!RUNNER.compareAndSet(this, null, Thread.currentThread())) {
       return null;
     }
@@ -133,6 +145,36 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
       return null;
     }
     return body;
+  }
+
+  /** Runs what {@link #begin} returned. */
+  @SuppressWarnings({
+    "unchecked",
+    "NullAway"
+  }) // Only a future whose result may be null is RUNNABLE.
+  final V compute(Object body) throws Exception {
+    if ((state & RUNNABLE) == 0) {
+      return ((Callable<V>) body).call();
+    }
+    ((Runnable) body).run();
+    return null;
+  }
+
+  /** Returns the task, or null once the future has ended. */
+  final @Nullable Callable<V> callable() {
+    Object body = task;
+    return body == null ? null : asCallable(body);
+  }
+
+  @SuppressWarnings("unchecked")
+  final Callable<V> asCallable(Object body) {
+    return (state & RUNNABLE) == 0 ? (Callable<V>) body : new RunnableCall<>((Runnable) body, null);
+  }
+
+  /** Replaces the task of a future that is not yet shared. */
+  final void callable(Callable<V> replacement) {
+    task = replacement;
+    STATE.lazySet(this, state & ~RUNNABLE);
   }
 
   /** Makes the computation count as not started again; false if the future has ended. */
@@ -262,7 +304,7 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
   }
 
   private void announce() {
-    callable = null;
+    task = null;
     Waiters parked = waiters;
     // A waiter that is released here will read the outcome, even if the pool terminates first.
     if (parked != null && parked.releaseAll() && outcome instanceof Failure failure) {

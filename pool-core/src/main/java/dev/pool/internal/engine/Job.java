@@ -23,12 +23,20 @@ public abstract class Job<V extends @Nullable Object> extends FutureState<V> {
   }
 
   protected Job(Runnable runnable, @Nullable V result) {
-    super(new RunnableCall<>(runnable, result));
+    super(runnable, result);
   }
 
   /** Returns the runnable or callable that the user gave, or null once the future has ended. */
   static @Nullable Object userTask(Runnable queued) {
-    Object task = undecorated(queued);
+    return unwrapped(undecorated(queued));
+  }
+
+  /** The same for the body that {@link #begin} returned. */
+  final @Nullable Object given(Object body) {
+    return unwrapped(inner(asCallable(body)));
+  }
+
+  private static @Nullable Object unwrapped(@Nullable Object task) {
     return task instanceof RunnableCall<?> call ? call.runnable() : task;
   }
 
@@ -44,10 +52,10 @@ public abstract class Job<V extends @Nullable Object> extends FutureState<V> {
   }
 
   private static @Nullable Object undecorated(Runnable queued) {
-    if (!(queued instanceof Job<?> job) || job.engine == null) {
-      return queued;
-    }
-    Callable<?> body = job.callable;
+    return queued instanceof Job<?> job && job.engine != null ? inner(job.callable()) : queued;
+  }
+
+  private static @Nullable Object inner(@Nullable Callable<?> body) {
     return body instanceof DecoratedCall<?> decorated ? decorated.inner : body;
   }
 

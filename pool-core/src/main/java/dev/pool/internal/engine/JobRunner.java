@@ -3,7 +3,6 @@ package dev.pool.internal.engine;
 import dev.pool.TaskContext;
 import dev.pool.internal.timer.Clock;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +65,7 @@ final class JobRunner {
   /** Returns false if the job had ended or was running elsewhere. */
   private <V extends @Nullable Object> boolean run(Job<V> job, @Nullable Worker worker) {
     Envelope.endWait(job);
-    Object given = job.envelope == null ? null : Job.userTask(job);
-    Callable<V> body = job.begin();
+    Object body = job.begin();
     if (body == null) {
       return false;
     }
@@ -81,7 +79,7 @@ final class JobRunner {
       contextFailure = failure;
     }
     try {
-      Throwable failure = call(job, body, given, contextFailure, worker);
+      Throwable failure = call(job, body, contextFailure, worker);
       if (worker != null) {
         afterExecute(job.shown(), failure);
       }
@@ -94,11 +92,7 @@ final class JobRunner {
   /** Runs the body, ends the future and lets go of the job. Returns what the body threw. */
   @SuppressWarnings("NullAway") // The result is used only if the body returned it.
   private <V extends @Nullable Object> @Nullable Throwable call(
-      Job<V> job,
-      Callable<V> body,
-      @Nullable Object given,
-      @Nullable Throwable contextFailure,
-      @Nullable Worker worker) {
+      Job<V> job, Object body, @Nullable Throwable contextFailure, @Nullable Worker worker) {
     Envelope envelope = worker == null ? null : job.envelope;
     if (worker != null) {
       beforeExecute(job.shown());
@@ -109,13 +103,13 @@ final class JobRunner {
     Throwable failure = contextFailure;
     try {
       if (contextFailure == null) {
-        result = body.call();
+        result = job.compute(body);
       }
     } catch (Throwable thrown) {
       failure = thrown;
     }
     if (failure != null && (contextFailure != null || skippedByDecorator(body))) {
-      runForeignFutureAnyway(given);
+      runForeignFutureAnyway(job.given(body));
     }
     if (envelope != null && envelope.config.hooks.onRunTime() != null) {
       record(envelope.config.hooks.onRunTime(), Clock.now() - start);
@@ -182,7 +176,7 @@ final class JobRunner {
     job.afterRun();
   }
 
-  private static boolean skippedByDecorator(Callable<?> body) {
+  private static boolean skippedByDecorator(Object body) {
     return body instanceof DecoratedCall<?> decorated && !decorated.reachedTask();
   }
 

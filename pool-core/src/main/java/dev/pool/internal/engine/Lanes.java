@@ -1,6 +1,7 @@
 package dev.pool.internal.engine;
 
 import dev.pool.QueueOrder;
+import dev.pool.internal.queue.BriefLock;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.queue.TaskQueue.Candidate;
 import java.util.ArrayList;
@@ -19,47 +20,62 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lanes {
   /** A user's key with its hash at submission, so that a key that changes leaves nothing behind. */
-  private record Key(Object given, int hash) {
+  private static class Key {
+    final Object given;
+    final int hash;
+
+    Key(Object given, int hash) {
+      this.given = given;
+      this.hash = hash;
+    }
+
     @Override
-    public int hashCode() {
+    public final int hashCode() {
       return hash;
     }
 
     @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Key key && given.equals(key.given);
+    public final boolean equals(@Nullable Object other) {
+      return other instanceof Key key && (given == key.given || given.equals(key.given));
     }
   }
 
-  /** One key's line; also the lock for its members' links. */
+  /** One key's line. Once it is empty it is never used again. */
   private static final class Lane {
     final Key key;
+
+    /** Its first leader is being placed, by a thread that holds this object's monitor. */
+    volatile boolean opening = true;
+
     @Nullable Member leader;
     @Nullable Member last;
-    boolean forgotten;
 
-    Lane(Key key) {
-      this.key = key;
+    Lane(Member first) {
+      key = new Key(first.given, first.hash);
+      leader = first;
+      last = first;
     }
   }
 
   /** A keyed job's place in its line. */
-  static final class Member {
-    private final Key key;
+  static final class Member extends Key {
     private final Job<?> job;
-    private volatile @Nullable Lane lane;
+    private @Nullable Lane lane;
     private @Nullable Member previous;
     private @Nullable Member next;
     private long ticket;
 
     Member(Object key, Job<?> job) {
-      this.key = new Key(key, key.hashCode());
+      super(key, key.hashCode());
       this.job = job;
     }
   }
 
   private final Engine engine;
   private final Map<Key, Lane> lanes = new ConcurrentHashMap<>();
+
+  /** Guards the links of all lanes and members. The map, which calls the keys, is used outside. */
+  private final BriefLock lock = new BriefLock();
 
   Lanes(Engine engine) {
     this.engine = engine;
@@ -68,33 +84,54 @@ final class Lanes {
   /** Makes one attempt to join the key's line; {@code lead} places the job if the line is empty. */
   boolean join(Member member, int overdraft, BooleanSupplier lead) {
     while (true) {
-      Lane lane = lanes.computeIfAbsent(member.key, Lane::new);
-      synchronized (lane) {
-        if (!lane.forgotten) {
-          return lane.last == null
-              ? joinAsLeader(lane, member, lead)
-              : joinAsFollower(lane, lane.last, member, overdraft);
+      Lane lane = lanes.get(member);
+      if (lane == null) {
+        Lane fresh = new Lane(member);
+        synchronized (fresh) {
+          if (lanes.putIfAbsent(fresh.key, fresh) == null) {
+            return open(fresh, member, lead);
+          }
         }
+        continue;
       }
+      if (lane.opening) {
+        awaitOpening(lane);
+      }
+      lock.lock();
+      try {
+        if (lane.last != null) {
+          return follow(lane, lane.last, member, overdraft);
+        }
+      } finally {
+        lock.unlock();
+      }
+      lanes.remove(lane.key, lane);
     }
   }
 
-  private boolean joinAsLeader(Lane lane, Member member, BooleanSupplier lead) {
-    member.lane = lane;
-    lane.leader = member;
-    lane.last = member;
+  private boolean open(Lane lane, Member first, BooleanSupplier lead) {
+    first.lane = lane;
     boolean placed = false;
     try {
       placed = lead.getAsBoolean();
     } finally {
-      if (!placed) {
-        leave(member.job);
+      if (placed) {
+        lane.opening = false;
+      } else {
+        leave(first.job);
       }
     }
     return placed;
   }
 
-  private boolean joinAsFollower(Lane lane, Member last, Member member, int overdraft) {
+  /** A key is not busy because of a leader that is about to be refused. */
+  private static boolean awaitOpening(Lane lane) {
+    synchronized (lane) {
+      return lane.opening;
+    }
+  }
+
+  private boolean follow(Lane lane, Member last, Member member, int overdraft) {
     member.ticket = engine.queue.reserve(overdraft);
     if (member.ticket == TaskQueue.REFUSED) {
       return false;
@@ -109,61 +146,73 @@ final class Lanes {
   /** Takes a job out of its line, if it is in one. */
   void leave(Job<?> job) {
     Member member = Job.member(job);
-    Lane lane = member == null ? null : member.lane;
-    if (member != null && lane != null && unlink(lane, member)) {
+    if (member == null) {
+      return;
+    }
+    Lane lane;
+    boolean led;
+    boolean emptied;
+    lock.lock();
+    try {
+      lane = member.lane;
+      if (lane == null) {
+        return;
+      }
+      led = lane.leader == member;
+      unlink(lane, member);
+      emptied = lane.last == null;
+    } finally {
+      lock.unlock();
+    }
+    if (emptied) {
+      lanes.remove(lane.key, lane);
+    } else if (led) {
       engine.workers.signal();
     }
   }
 
-  /** Returns whether that queued a new leader. */
-  private boolean unlink(Lane lane, Member member) {
-    synchronized (lane) {
-      if (member.lane == null) {
-        return false;
-      }
-      Member previous = member.previous;
-      Member next = member.next;
-      member.lane = null;
-      member.previous = null;
-      member.next = null;
-      if (next == null) {
-        lane.last = previous;
-      } else {
-        next.previous = previous;
-      }
-      if (previous != null) {
-        previous.next = next;
-        engine.queue.release();
-        return false;
-      }
-      // A follower can be made leader, and queued, just after its drop has looked in the queue.
-      engine.queue.remove(member.job);
-      lane.leader = next;
-      if (next == null) {
-        lane.forgotten = true;
-        lanes.remove(lane.key, lane);
-        return false;
-      }
+  private void unlink(Lane lane, Member member) {
+    Member previous = member.previous;
+    Member next = member.next;
+    member.lane = null;
+    member.previous = null;
+    member.next = null;
+    if (next == null) {
+      lane.last = previous;
+    } else {
+      next.previous = previous;
+    }
+    if (previous != null) {
+      previous.next = next;
+      engine.queue.release();
+      return;
+    }
+    // A follower can be made leader, and queued, just after its drop has looked in the queue.
+    engine.queue.remove(member.job);
+    lane.leader = next;
+    if (next != null) {
       engine.queue.append(next.job, true);
-      return true;
     }
   }
 
   /** Whether this task has a key, and would have to wait behind it. */
   boolean isKeyBusy(Runnable task) {
     Member member = Job.member(task);
-    return member != null && lanes.containsKey(member.key);
+    return member != null && lanes.containsKey(member);
   }
 
   /** Returns the job at the front of this job's line, or the job itself if it is in none. */
   Runnable leaderOf(Runnable task) {
     Member member = Job.member(task);
-    Lane lane = member == null ? null : member.lane;
-    if (lane == null) {
+    if (member == null) {
       return task;
     }
-    synchronized (lane) {
-      return lane.leader == null ? task : lane.leader.job;
+    lock.lock();
+    try {
+      Lane lane = member.lane;
+      return lane == null || lane.leader == null ? task : lane.leader.job;
+    } finally {
+      lock.unlock();
     }
   }
 
@@ -180,13 +229,16 @@ final class Lanes {
         .flatMap(lane -> followers(lane, 1));
   }
 
-  private static Stream<Candidate> followers(Lane lane, int most) {
+  private Stream<Candidate> followers(Lane lane, int most) {
     List<Candidate> found = new ArrayList<>();
-    synchronized (lane) {
+    lock.lock();
+    try {
       Member next = lane.leader == null ? null : lane.leader.next;
       for (; next != null && found.size() < most; next = next.next) {
         found.add(new Candidate(next.job, Job.priority(next.job), next.ticket));
       }
+    } finally {
+      lock.unlock();
     }
     return found.stream();
   }
@@ -195,11 +247,14 @@ final class Lanes {
   List<Job<?>> removeFollowers() {
     List<Member> followers = new ArrayList<>();
     for (Lane lane : lanes.values()) {
-      synchronized (lane) {
+      lock.lock();
+      try {
         for (Member last = lane.last; last != null && last != lane.leader; last = lane.last) {
           followers.add(last);
           unlink(lane, last);
         }
+      } finally {
+        lock.unlock();
       }
     }
     followers.sort(Comparator.comparingLong(member -> member.ticket));

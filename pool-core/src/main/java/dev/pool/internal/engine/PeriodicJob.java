@@ -12,7 +12,7 @@ final class PeriodicJob extends TimerJob<@Nullable Void> {
   private volatile long nextDueAt = super.dueAt();
 
   PeriodicJob(Scheduling scheduling, Runnable task, long delay, long period, boolean fixedRate) {
-    super(new RunnableCall<@Nullable Void>(task, null), delay);
+    super(task, delay);
     this.scheduling = scheduling;
     this.period = period;
     this.fixedRate = fixedRate;

@@ -1,9 +1,9 @@
 package dev.pool.internal.engine;
 
 import dev.pool.DropReason;
-import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.timer.Clock;
 import dev.pool.internal.timer.Timer;
+import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,12 +18,35 @@ import java.util.function.Predicate;
 final class Scheduling {
   private final Engine engine;
   private final Timer<TimerJob<?>> timer;
+
+  /** The places in use, and the spare ones that the timer keeps. */
   private final AtomicInteger places = new AtomicInteger();
+
   private final Set<PeriodicJob> periodic = ConcurrentHashMap.newKeySet();
 
   Scheduling(Engine engine, ThreadFactory timerThreads) {
     this.engine = engine;
     this.timer = new Timer<>(timerThreads, this::queueDue);
+  }
+
+  /** Admits a one-shot timer if it can have the place of one that was just cancelled. */
+  boolean admitInSparePlace(TimerJob<?> job) {
+    long word = engine.runState.word();
+    Config config = engine.config;
+    return !(job instanceof PeriodicJob)
+        && RunState.isRunning(word)
+        && RunState.workers(word) >= Math.max(config.core, 1)
+        && places.get() <= config.capacity // It may have been lowered since.
+        && timer.addInSparePlace(job);
+  }
+
+  /** Frees the place of a cancelled one-shot timer and counts it, if that is quick. */
+  boolean withdrawFresh(TimerJob<?> job) {
+    return !(job instanceof PeriodicJob) && timer.withdraw(job);
+  }
+
+  long withdrawnFresh() {
+    return timer.withdrawnCount();
   }
 
   /** One attempt to admit a timer. */
@@ -51,13 +74,13 @@ final class Scheduling {
   }
 
   private boolean takePlace() {
-    int capacity = engine.config.settings.queueCapacity();
+    int capacity = engine.config.capacity;
     while (true) {
       int taken = places.get();
-      if (capacity != TaskQueue.UNBOUNDED && taken >= capacity) {
+      if (taken >= capacity && placesTaken() >= capacity) {
         return false;
       }
-      if (places.compareAndSet(taken, taken + 1)) {
+      if (taken < capacity && places.compareAndSet(taken, taken + 1)) {
         return true;
       }
     }
@@ -85,6 +108,7 @@ final class Scheduling {
   /** Puts a job that others can reach into the timer; false if the timer is closed. */
   boolean arm(TimerJob<?> job) {
     boolean added = timer.add(job);
+    VarHandle.fullFence(); // A cancel must see which inbox the job is in, or be seen below.
     if (added && job.isDone()) {
       timer.remove(job); // A cancel looked for it just before it was there.
     }
@@ -163,7 +187,7 @@ final class Scheduling {
   }
 
   int placesTaken() {
-    return places.get();
+    return timer.returnSparePlaces(spares -> places.addAndGet(-spares));
   }
 
   int timerCount() {

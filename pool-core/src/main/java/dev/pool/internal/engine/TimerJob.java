@@ -1,7 +1,9 @@
 package dev.pool.internal.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.pool.DropReason;
 import dev.pool.internal.timer.Alarm;
 import dev.pool.internal.timer.Clock;
 import java.util.concurrent.Callable;
@@ -18,6 +20,21 @@ class TimerJob<V extends @Nullable Object> extends Job<V> implements ScheduledFu
   TimerJob(Callable<V> callable, long delay) {
     super(callable);
     dueAt = Clock.in(delay);
+  }
+
+  TimerJob(Runnable runnable, long delay) {
+    super(runnable, null);
+    dueAt = Clock.in(delay);
+  }
+
+  @Override
+  final void neverRuns(DropReason reason) {
+    Engine owner = requireNonNull(engine);
+    if (reason == DropReason.CANCELLED && requireNonNull(owner.scheduling).withdrawFresh(this)) {
+      owner.placeFreed();
+    } else {
+      super.neverRuns(reason);
+    }
   }
 
   @Override

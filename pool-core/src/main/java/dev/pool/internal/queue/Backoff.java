@@ -1,15 +1,53 @@
 package dev.pool.internal.queue;
 
-/** Keeps a thread off a contended cache line for a moment, so that the winner can use it. */
+/**
+ * Keeps a thread off a contended cache line for a moment, so that the winner can use it.
+ *
+ * <p>With more threads than processors it is best to yield, because the thread that waits for this
+ * processor may be the one that can get on. But beside a thread that computes, a yield costs a
+ * whole time slice. After such a one, nobody yields for a hundred times as long.
+ */
 final class Backoff {
   private static final int FIRST_SPINS = 32;
   private static final int MOST_DOUBLINGS = 4;
+  private static final long DEAR_YIELD_NANOS = 500_000;
+  private static final long LONGEST_COUNTED_NANOS = 10_000_000;
+  private static final int PENALTY = 100;
+
+  /** For the whole JVM, since the load is the machine's. */
+  private static volatile long yieldsAgainAt = System.nanoTime();
 
   private Backoff() {}
 
   static void afterLostRace(int earlierLosses) {
+
     for (int spins = FIRST_SPINS << Math.min(earlierLosses, MOST_DOUBLINGS); spins > 0; spins--) {
       Thread.onSpinWait();
     }
+  }
+
+  /** Waits without parking. */
+  static void stayAway(long nanos) {
+    long start = System.nanoTime();
+    do {
+      if (!yieldIfCheap()) {
+        Thread.onSpinWait();
+      }
+    } while (System.nanoTime() - start < nanos);
+  }
+
+  /** Returns whether it yielded. */
+  @SuppressWarnings("ThreadPriorityCheck")
+  private static boolean yieldIfCheap() {
+    long start = System.nanoTime();
+    if (start - yieldsAgainAt < 0) {
+      return false;
+    }
+    Thread.yield();
+    long took = System.nanoTime() - start;
+    if (took > DEAR_YIELD_NANOS) {
+      yieldsAgainAt = start + PENALTY * Math.min(took, LONGEST_COUNTED_NANOS);
+    }
+    return true;
   }
 }

@@ -1,29 +1,67 @@
-package dev.pool.internal.timer;
+package dev.pool.internal.queue;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 
 /**
  * A lock for sections of a few nanoseconds. It keeps no list of waiters, so unlocking is one plain
- * store; a thread that finds it held sleeps briefly and tries again. Neither fair nor reentrant.
+ * store. Neither fair nor reentrant. A class extends it to have the lock on its own cache line.
+ *
+ * <p>Two threads that take it in turns spend their time fetching each other's data. So one that
+ * meets a thread in full flow leaves the lock to it for a slice of time.
  */
-final class BriefLock {
-  private static final int TRIES_PER_NAP = 4;
+public class BriefLock {
+  private static final long FIRST_PAUSE_NANOS = 500;
+  private static final long SLICE_NANOS = 16_000;
+
+  /** A thread that takes the lock at least this often is in full flow. */
+  private static final long FLOW_NANOS = 250;
+
   private static final long NAP_NANOS = 10_000;
+  private static final AtomicIntegerFieldUpdater<BriefLock> TURNS =
+      AtomicIntegerFieldUpdater.newUpdater(BriefLock.class, "turns");
 
-  private final AtomicInteger held = new AtomicInteger();
+  /** Grows by one with each lock and unlock: odd means held. */
+  private volatile int turns;
 
-  void lock() {
-    for (int tries = 1; !held.compareAndSet(0, 1); tries++) {
-      if (tries == 1 || tries % TRIES_PER_NAP == 0) {
-        LockSupport.parkNanos(this, NAP_NANOS);
-      } else {
-        Thread.onSpinWait();
-      }
+  public final void lock() {
+    if (!tryLock(turns)) {
+      awaitTurn();
     }
   }
 
-  void unlock() {
-    held.setRelease(0);
+  private boolean tryLock(int seen) {
+    return (seen & 1) == 0 && TURNS.compareAndSet(this, seen, seen + 1);
+  }
+
+  private void awaitTurn() {
+    int seen = turns;
+    for (long pause = FIRST_PAUSE_NANOS; pause < SLICE_NANOS; pause *= 2) {
+      Backoff.stayAway(pause);
+      int before = seen;
+      seen = turns;
+      if ((seen - before) / 2 <= pause / FLOW_NANOS && tryLock(seen)) {
+        return;
+      }
+    }
+    boolean napped = false;
+    while (!tryLock(seen)) {
+      Backoff.stayAway(FIRST_PAUSE_NANOS);
+      int before = seen;
+      seen = turns;
+      if (seen == before) { // The holder has lost its processor, or has much to do.
+        LockSupport.parkNanos(this, NAP_NANOS);
+        napped = true;
+        seen = turns;
+      }
+    }
+    if (napped) {
+      // The nap may have used up a wake-up that was meant for this thread's next park.
+      LockSupport.unpark(Thread.currentThread());
+    }
+  }
+
+  public final void unlock() {
+    TURNS.lazySet(this, turns + 1);
   }
 }

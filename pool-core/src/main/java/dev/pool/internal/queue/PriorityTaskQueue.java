@@ -1,6 +1,5 @@
 package dev.pool.internal.queue;
 
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -10,7 +9,9 @@ import org.jspecify.annotations.Nullable;
  * The priority queue: one ring of tasks for each priority in use, all under one lock. An operation
  * costs the logarithm of the number of distinct priorities, whatever the number of tasks.
  */
-public final class PriorityTaskQueue implements TaskQueue {
+public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
+  private static final int SHORTCUTS = 1024;
+
   /** A task in its ring, or, without a task, the ring's anchor. */
   private final class Node {
     final @Nullable Runnable task;
@@ -32,6 +33,11 @@ public final class PriorityTaskQueue implements TaskQueue {
 
   private final ToIntFunction<Runnable> priorityOf;
   private final TreeMap<Integer, Node> rings = new TreeMap<>();
+
+  /** Anchors by the low bits of their priority, which spares most tasks the search of the tree. */
+  private final @Nullable Node[] shortcuts = new Node[SHORTCUTS];
+
+  private @Nullable Node highest;
   private volatile int tasks;
   private volatile boolean closed;
   private int capacity;
@@ -49,45 +55,85 @@ public final class PriorityTaskQueue implements TaskQueue {
   }
 
   @Override
-  public synchronized boolean offer(Runnable task, int overdraft) {
-    if (!admits(overdraft)) {
-      return false;
+  public boolean offer(Runnable task, int overdraft) {
+    lock();
+    try {
+      if (!admits(overdraft)) {
+        return false;
+      }
+      link(task);
+      return true;
+    } finally {
+      unlock();
     }
-    append(task, false);
-    return true;
   }
 
   @Override
-  public synchronized long reserve(int overdraft) {
-    if (!admits(overdraft)) {
-      return REFUSED;
+  public long reserve(int overdraft) {
+    lock();
+    try {
+      if (!admits(overdraft)) {
+        return REFUSED;
+      }
+      reserved++;
+      return tickets++;
+    } finally {
+      unlock();
     }
-    reserved++;
-    return tickets++;
   }
 
   @Override
-  public synchronized void release() {
-    reserved--;
+  public void release() {
+    lock();
+    try {
+      reserved--;
+    } finally {
+      unlock();
+    }
   }
 
   @Override
-  public synchronized void append(Runnable task, boolean intoReservedPlace) {
+  public void append(Runnable task, boolean intoReservedPlace) {
+    lock();
+    try {
+      link(task);
+      if (intoReservedPlace) {
+        reserved--;
+      }
+    } finally {
+      unlock();
+    }
+  }
+
+  private Node anchorOf(int priority) {
+    Node anchor = shortcuts[priority & (SHORTCUTS - 1)];
+    if (anchor == null || anchor.priority != priority) {
+      anchor = rings.computeIfAbsent(priority, unused -> new Node(null, priority, 0));
+      shortcuts[priority & (SHORTCUTS - 1)] = anchor;
+      if (highest == null || priority > highest.priority) {
+        highest = anchor;
+      }
+    }
+    return anchor;
+  }
+
+  private void forget(Node anchor) {
+    rings.remove(anchor.priority);
+    shortcuts[anchor.priority & (SHORTCUTS - 1)] = null;
+    if (anchor == highest) {
+      highest = rings.isEmpty() ? null : rings.lastEntry().getValue();
+    }
+  }
+
+  private void link(Runnable task) {
     Node node = new Node(task, priorityOf.applyAsInt(task), tickets++);
-    Node anchor = rings.get(node.priority);
-    if (anchor == null) {
-      anchor = new Node(null, node.priority, 0);
-      rings.put(node.priority, anchor);
-    }
+    Node anchor = anchorOf(node.priority);
     node.next = anchor;
     node.previous = anchor.previous;
     anchor.previous.next = node;
     anchor.previous = node;
     if (task instanceof Entry entry) {
       entry.place = node;
-    }
-    if (intoReservedPlace) {
-      reserved--;
     }
     tasks++;
   }
@@ -97,23 +143,26 @@ public final class PriorityTaskQueue implements TaskQueue {
     if (!hasTask()) {
       return null;
     }
-    synchronized (this) {
-      Map.Entry<Integer, Node> highest = rings.lastEntry();
+    lock();
+    try {
+
       if (highest == null) {
         return null;
       }
-      Node node = highest.getValue().next;
+      Node node = highest.next;
       unlink(node);
       taken++;
       return node.task;
+    } finally {
+      unlock();
     }
   }
 
-  private synchronized void unlink(Node node) {
+  private void unlink(Node node) {
     node.previous.next = node.next;
     node.next.previous = node.previous;
     if (node.next == node.previous) {
-      rings.remove(node.priority);
+      forget(node.next);
     }
     if (node.task instanceof Entry entry) {
       entry.place = null;
@@ -128,32 +177,55 @@ public final class PriorityTaskQueue implements TaskQueue {
   }
 
   @Override
-  public synchronized boolean remove(Runnable task) {
-    Object place = task instanceof Entry entry ? entry.place : scan(found -> found == task);
-    if (place instanceof Node node && node.queue() == this && node.next != node) {
-      unlink(node);
-      return true;
+  public boolean remove(Runnable task) {
+    if (task instanceof Entry entry && entry.place == null) {
+      return false;
     }
-    return false;
+    lock();
+    try {
+      Object place = task instanceof Entry entry ? entry.place : scan(found -> found == task);
+      if (place instanceof Node node && node.queue() == this && node.next != node) {
+        unlink(node);
+        return true;
+      }
+      return false;
+    } finally {
+      unlock();
+    }
   }
 
   @Override
-  public synchronized boolean holds(Entry entry) {
-    return entry.place instanceof Node node && node.queue() == this;
+  public boolean holds(Entry entry) {
+    lock();
+    try {
+      return entry.place instanceof Node node && node.queue() == this;
+    } finally {
+      unlock();
+    }
   }
 
   @Override
-  public synchronized @Nullable Runnable find(Predicate<Runnable> test) {
-    Node node = scan(test);
-    return node == null ? null : node.task;
+  public @Nullable Runnable find(Predicate<Runnable> test) {
+    lock();
+    try {
+      Node node = scan(test);
+      return node == null ? null : node.task;
+    } finally {
+      unlock();
+    }
   }
 
   @Override
-  public synchronized @Nullable Candidate nextToEvict() {
-    Node node = scan(any -> true);
-    return node == null || node.task == null
-        ? null
-        : new Candidate(node.task, node.priority, node.ticket);
+  public @Nullable Candidate nextToEvict() {
+    lock();
+    try {
+      Node node = scan(any -> true);
+      return node == null || node.task == null
+          ? null
+          : new Candidate(node.task, node.priority, node.ticket);
+    } finally {
+      unlock();
+    }
   }
 
   /** Searches in eviction order. */
@@ -169,23 +241,38 @@ public final class PriorityTaskQueue implements TaskQueue {
   }
 
   @Override
-  public synchronized int size() {
-    return tasks + reserved;
+  public int size() {
+    lock();
+    try {
+      return tasks + reserved;
+    } finally {
+      unlock();
+    }
   }
 
   @Override
-  public synchronized long progress() {
+  public long progress() {
     return taken;
   }
 
   @Override
-  public synchronized void setCapacity(int capacity) {
-    this.capacity = capacity;
+  public void setCapacity(int capacity) {
+    lock();
+    try {
+      this.capacity = capacity;
+    } finally {
+      unlock();
+    }
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
+  public void close() {
+    lock();
+    try {
+      closed = true;
+    } finally {
+      unlock();
+    }
   }
 
   @Override

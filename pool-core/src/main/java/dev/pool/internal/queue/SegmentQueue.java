@@ -32,7 +32,7 @@ public final class SegmentQueue implements TaskQueue {
   private static final AtomicReferenceFieldUpdater<SegmentQueue, Segment> TAIL =
       AtomicReferenceFieldUpdater.newUpdater(SegmentQueue.class, Segment.class, "tail");
 
-  private final Object lock = new Object();
+  private final BriefLock lock = new BriefLock();
   private volatile Segment head;
   private volatile Segment tail;
 
@@ -56,11 +56,11 @@ public final class SegmentQueue implements TaskQueue {
 
   @Override
   public boolean offer(Runnable task, int overdraft) {
-    return put(task, overdraft) != REFUSED;
+    return put(task, overdraft, false) != REFUSED;
   }
 
   /** Fills the first empty slot and returns its position. */
-  private long put(Object item, int overdraft) {
+  private long put(Object item, int overdraft, boolean locked) {
     Segment segment = tail;
     int slot = segment.tailHint();
     int lostRaces = 0;
@@ -79,7 +79,8 @@ public final class SegmentQueue implements TaskQueue {
         continue;
       }
       long position = segment.base + slot;
-      if (position >= limit && !hasRoomAt(position, overdraft)) {
+      if (position >= limit
+          && !(locked ? hasRoomAt(position, overdraft) : lockAndAsk(position, overdraft))) {
         return REFUSED;
       }
       if (item instanceof Entry entry) {
@@ -107,43 +108,59 @@ public final class SegmentQueue implements TaskQueue {
     return next;
   }
 
-  private boolean hasRoomAt(long position, int overdraft) {
-    synchronized (lock) {
-      // The true head, not its hint: a hint written backwards would refuse a task that fits.
-      long exact = capacity == UNBOUNDED ? Long.MAX_VALUE : freedPlaces() + capacity;
-      limit = exact;
-      return overdraft == NO_LIMIT || position - overdraft < exact;
+  private boolean lockAndAsk(long position, int overdraft) {
+    lock.lock();
+    try {
+      return hasRoomAt(position, overdraft);
+    } finally {
+      lock.unlock();
     }
+  }
+
+  private boolean hasRoomAt(long position, int overdraft) {
+    // The true head, not its hint: a hint written backwards would refuse a task that fits.
+    long exact = capacity == UNBOUNDED ? Long.MAX_VALUE : freedPlaces() + capacity;
+    limit = exact;
+    return overdraft == NO_LIMIT || position - overdraft < exact;
   }
 
   @Override
   public long reserve(int overdraft) {
-    synchronized (lock) {
+    lock.lock();
+    try {
       // Using up a slot puts the reservation in one order with offers that take no lock.
-      long position = put(Mark.REMOVED, overdraft);
+      long position = put(Mark.REMOVED, overdraft, true);
       if (position != REFUSED) {
         reserved++;
       }
       return position;
+    } finally {
+      lock.unlock();
     }
   }
 
   @Override
   public void release() {
-    synchronized (lock) {
+    lock.lock();
+    try {
       reserved--;
+    } finally {
+      lock.unlock();
     }
   }
 
   @Override
   public void append(Runnable task, boolean intoReservedPlace) {
-    synchronized (lock) {
-      if (put(task, NO_LIMIT) == REFUSED) {
+    lock.lock();
+    try {
+      if (put(task, NO_LIMIT, true) == REFUSED) {
         appendBeforeClosedMark(task);
       }
       if (intoReservedPlace) {
         reserved--;
       }
+    } finally {
+      lock.unlock();
     }
   }
 
@@ -192,10 +209,13 @@ public final class SegmentQueue implements TaskQueue {
       } else if (found == Mark.TAKEN) {
         slot = Math.max(slot + 1, segment.headHint());
       } else if (found == Mark.REMOVED) {
-        synchronized (lock) {
+        lock.lock();
+        try {
           long position = advanceHead();
           segment = head;
           slot = (int) (position - segment.base);
+        } finally {
+          lock.unlock();
         }
       } else if (!take) {
         return found;
@@ -274,9 +294,12 @@ public final class SegmentQueue implements TaskQueue {
     if (!(entry.place instanceof Segment segment) || segment.queue != this) {
       return false;
     }
-    synchronized (lock) {
+    lock.lock();
+    try {
       int slot = entry.slot;
       return slot < SIZE && removeAt(segment, slot, task);
+    } finally {
+      lock.unlock();
     }
   }
 
@@ -324,7 +347,8 @@ public final class SegmentQueue implements TaskQueue {
   }
 
   private @Nullable Candidate scan(Predicate<Runnable> test, boolean remove) {
-    synchronized (lock) {
+    lock.lock();
+    try {
       long start = advanceHead();
       for (Segment segment = head; segment != null; segment = segment.next) {
         for (int slot = (int) Math.max(0, start - segment.base); slot < SIZE; slot++) {
@@ -340,14 +364,19 @@ public final class SegmentQueue implements TaskQueue {
         }
       }
       return null;
+    } finally {
+      lock.unlock();
     }
   }
 
   @Override
   public int size() {
-    synchronized (lock) {
+    lock.lock();
+    try {
       long end = tailPosition();
       return (int) Math.min(Integer.MAX_VALUE, Math.max(reserved, end - freedPlaces()));
+    } finally {
+      lock.unlock();
     }
   }
 
@@ -359,21 +388,27 @@ public final class SegmentQueue implements TaskQueue {
 
   @Override
   public void setCapacity(int capacity) {
-    synchronized (lock) {
+    lock.lock();
+    try {
       this.capacity = capacity;
       limit = 0;
+    } finally {
+      lock.unlock();
     }
   }
 
   @Override
   public void close() {
-    synchronized (lock) {
+    lock.lock();
+    try {
       closed = true;
       // The marker puts closing in one order with the offers. With only the flag:
       //   caller: finds the queue open
       //   closer: closes; the workers find the queue empty and end
       //   caller: adds a task that nobody will run
-      put(Mark.CLOSED, NO_LIMIT);
+      put(Mark.CLOSED, NO_LIMIT, true);
+    } finally {
+      lock.unlock();
     }
   }
 

@@ -31,7 +31,7 @@ final class TimerWheel<A extends Entry & Alarm> {
   private final long[] inUse = new long[LEVELS];
 
   private long cursor;
-  private long arrivals;
+
   private int size;
 
   int size() {
@@ -39,7 +39,7 @@ final class TimerWheel<A extends Entry & Alarm> {
   }
 
   void add(A alarm) {
-    alarm.arrival(arrivals++);
+
     size++;
     place(alarm);
   }

@@ -94,6 +94,7 @@ class TimerWheelTest {
     Bell(long dueAt, int serial) {
       this.dueAt = dueAt;
       this.serial = serial;
+      this.arrival = serial;
     }
 
     @Override
