@@ -39,7 +39,10 @@ final class ManagedPool {
   private synchronized ThreadPool buildOnce(PoolBuilder builder) {
     ThreadPool built = pool;
     if (built == null) {
-      built = definition.scheduler() ? builder.buildScheduled() : builder.build();
+      built =
+          definition.scheduler()
+              ? builder.listener(new UnattendedRuns()).buildScheduled()
+              : builder.build();
       pool = built;
     }
     return built;

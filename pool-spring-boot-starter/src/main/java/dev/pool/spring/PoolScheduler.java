@@ -44,7 +44,8 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
 
   @Override
   public @Nullable ScheduledFuture<?> schedule(Runnable task, Trigger trigger) {
-    return TriggerTask.start(this, isolated(unlessPaused(reporting(task))), trigger);
+    Runnable run = UnattendedRuns.marking(isolated(unlessPaused(task)));
+    return TriggerTask.start(this, run, trigger);
   }
 
   @Override
@@ -52,7 +53,8 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
     // Spring keeps the future of a one-time @Scheduled method and never reads it, so its failure
     // would stay unheard until the pool ends.
     boolean annotated = task instanceof SchedulingAwareRunnable;
-    return schedule(annotated ? reporting(task) : task, nanosUntil(startTime), NANOSECONDS);
+    Runnable run = annotated ? UnattendedRuns.marking(task) : task;
+    return schedule(run, nanosUntil(startTime), NANOSECONDS);
   }
 
   @Override
@@ -132,6 +134,7 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
     }
   }
 
+  /** For a periodic task of the pool, which would end if it threw. It has no deadline. */
   private Runnable reporting(Runnable task) {
     requireNonNull(task, "task");
     return () -> {

@@ -80,9 +80,16 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
     if (end.isDone()) {
       return;
     }
+    Instant started = history.getClock().instant();
     try {
-      Instant started = history.getClock().instant();
       task.run();
+    } finally {
+      continueAfter(started); // What the task threw fails only this run's timer.
+    }
+  }
+
+  private void continueAfter(Instant started) {
+    try {
       Instant ended = history.getClock().instant();
       // If the wall clock was set back, a cron trigger would give this very time again.
       history.update(due, started, ended.isBefore(due) ? due : ended);
