@@ -58,13 +58,14 @@ public class PoolsEndpoint {
   }
 
   /**
-   * Changes all the given settings or none. The selector is not called "name", because Actuator
-   * lets a member of the body replace the path's value, and a pool's report has a "name".
+   * Changes all the given settings or none. The selector is an array, which lets {@link
+   * WholeBodyAdvisor} tell the path's value from one in the body or the query.
    */
   @WriteOperation
   public synchronized WebEndpointResponse<Map<String, Object>> tune(
-      @Selector String poolName, Map<String, Object> settings) {
-    ThreadPool pool = registry.pools().get(poolName);
+      @Selector(match = Selector.Match.ALL_REMAINING) String[] poolName,
+      Map<String, Object> settings) {
+    ThreadPool pool = poolName.length == 1 ? registry.pools().get(poolName[0]) : null;
     if (pool == null) {
       return notFound();
     }
@@ -97,7 +98,7 @@ public class PoolsEndpoint {
         "There is no such pool. The pools are " + registry.pools().keySet() + ".");
   }
 
-  private static WebEndpointResponse<Map<String, Object>> refusal(int status, String message) {
+  static WebEndpointResponse<Map<String, Object>> refusal(int status, String message) {
     return answer(status, Map.of("message", message));
   }
 

@@ -1,5 +1,7 @@
 package dev.pool.spring.actuate;
 
+import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_BAD_REQUEST;
+
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.boot.actuate.endpoint.EndpointId;
@@ -30,9 +32,14 @@ final class WholeBodyAdvisor implements OperationInvokerAdvisor {
     }
     return request -> {
       Map<String, Object> body = new LinkedHashMap<>(request.getArguments());
-      Map<String, Object> arguments = new LinkedHashMap<>();
-      arguments.put(POOL_NAME, body.remove(POOL_NAME));
-      arguments.put(SETTINGS, body);
+      // Spring Boot 3.5 lets a member of the body or a query parameter replace the path's value of
+      // the same name. Only the path's value is an array.
+      if (!(body.remove(POOL_NAME) instanceof String[] path)) {
+        return PoolsEndpoint.refusal(
+            STATUS_BAD_REQUEST,
+            "The path names the pool. Remove " + POOL_NAME + " from the body and the query.");
+      }
+      Map<String, Object> arguments = Map.of(POOL_NAME, path, SETTINGS, body);
       return invoker.invoke(new InvocationContext(SecurityContext.NONE, arguments));
     };
   }

@@ -18,6 +18,7 @@ import dev.pool.ThreadPool;
 import dev.pool.spring.PoolAutoConfiguration;
 import dev.pool.spring.PoolRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -214,6 +215,38 @@ class PoolsEndpointTest {
         },
         EXPOSED,
         WRITABLE);
+  }
+
+  @Test
+  void onlyThePathNamesThePool() {
+    run(
+        () -> {
+          tune("ticks", "{'poolName': 'orders', 'coreSize': 1}")
+              .andExpectAll(status().isBadRequest(), jsonPath("message", containsString("path")));
+          for (String query : List.of("poolName=orders", "poolName=orders&poolName=orders")) {
+            tune("ticks?" + query, "{'coreSize': 1}").andExpect(status().isBadRequest());
+          }
+          tune("orders/more", "{'coreSize': 1}").andExpect(status().isNotFound());
+          tune("", "{'coreSize': 1}").andExpect(status().isNotFound());
+          assertThat(orders.settings().coreSize()).isEqualTo(2);
+        },
+        EXPOSED,
+        WRITABLE);
+  }
+
+  @Test
+  void aPoolWithADotOrAnUmlautInItsNameCanBeTuned() {
+    run(
+        () -> {
+          for (String name : List.of("order.io", "bücher")) {
+            tune(name, "{'coreSize': 3}")
+                .andExpectAll(status().isOk(), jsonPath("name").value(name));
+          }
+        },
+        EXPOSED,
+        WRITABLE,
+        "pool.executors[order.io].core-size=1",
+        "pool.executors[bücher].core-size=1");
   }
 
   private ResultActions tune(String pool, String json) throws Exception {
