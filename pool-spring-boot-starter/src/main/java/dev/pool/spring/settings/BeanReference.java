@@ -13,7 +13,7 @@ import org.springframework.beans.factory.ListableBeanFactory;
  * @param beanName the bean's name
  * @param requiredType what the bean must be
  */
-public record BeanReference(String key, String beanName, Class<?> requiredType) {
+record BeanReference(String key, String beanName, Class<?> requiredType) {
 
   /** Says what is wrong if there is no such bean. */
   Optional<ConfigurationProblem> check(ListableBeanFactory beans, @Nullable String origin) {

@@ -55,7 +55,7 @@ public final class PoolDefinition {
   }
 
   /** Returns the handler, policy and thread factory beans that the settings name. */
-  public List<BeanReference> beanReferences() {
+  List<BeanReference> beanReferences() {
     return values.values().stream()
         .filter(BeanReference.class::isInstance)
         .map(BeanReference.class::cast)
