@@ -4,7 +4,8 @@ import dev.pool.PoolBuilder;
 
 /**
  * A bean that adjusts the builder of every configured executor and scheduler, after the settings
- * have been applied. Customizers run in bean order, at start-up and again on each refresh.
+ * have been applied. Customizers run in bean order: at start-up, there possibly twice on separate
+ * builders, and when a refresh changes a live setting of the pool.
  */
 @FunctionalInterface
 public interface PoolCustomizer {
