@@ -42,6 +42,16 @@ public final class ScheduledThreadPool extends ThreadPool implements ScheduledEx
   }
 
   /**
+   * Lets a running one-shot timer set the next link of a chain, as a cron schedule does. It takes
+   * back the place that the running timer gave up, even if the scheduler has filled meanwhile. So
+   * the capacity may be exceeded by one timer per thread. On any other thread, and for a second
+   * call in one run, this is {@link #schedule(Runnable, long, TimeUnit)}.
+   */
+  public ScheduledFuture<?> scheduleSuccessor(Runnable task, long delay, TimeUnit unit) {
+    return engine.scheduleSuccessor(requireNonNull(task, "task"), unit.toNanos(delay));
+  }
+
+  /**
    * Cancels every periodic task and every timer that is not yet due. Running tasks finish, and the
    * pool stays open.
    */

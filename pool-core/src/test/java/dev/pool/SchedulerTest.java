@@ -139,6 +139,46 @@ class SchedulerTest extends PoolFixture {
   }
 
   @Test
+  void placeOfACancelledTimerServesAnyThread() throws Exception {
+    ScheduledThreadPool small = startScheduler(1, 2);
+    small.schedule(NOTHING, 1, HOURS);
+    for (int turn = 0; turn < 20; turn++) {
+      assertThat(inBackground(() -> small.schedule(NOTHING, 2, HOURS).cancel(false)).result())
+          .isTrue();
+    }
+    small.execute(NOTHING);
+    assertThat(small.stats().rejectedCount()).isZero();
+  }
+
+  @Test
+  void placeOfACancelledTimerIsGoneOnceTheCapacityIsLowered() {
+    ScheduledThreadPool small = startScheduler(1, 2);
+    small.schedule(NOTHING, 1, HOURS);
+    small.schedule(NOTHING, 2, HOURS).cancel(false);
+    small.reconfigure(settings -> settings.queueCapacity(1));
+
+    assertRefused(() -> small.schedule(NOTHING, 2, HOURS));
+  }
+
+  @Test
+  void runningTimerHasAPlaceForOneSuccessor() throws Exception {
+    ScheduledThreadPool small = startScheduler(1, 1);
+    Future<?> link =
+        small.schedule(
+            () -> {
+              small.schedule(NOTHING, 1, HOURS);
+              small.scheduleSuccessor(NOTHING, 1, HOURS);
+              assertRefused(() -> small.scheduleSuccessor(NOTHING, 1, HOURS));
+            },
+            0,
+            HOURS);
+
+    resultOf(link);
+    assertThat(small.stats().timerCount()).isEqualTo(2);
+    assertRefused(() -> small.scheduleSuccessor(NOTHING, 1, HOURS));
+  }
+
+  @Test
   void blockWaitsForATimersPlace() throws Exception {
     ScheduledThreadPool small =
         track(builder(1, 1).rejectionPolicy(RejectionPolicy.block(LONG)).buildScheduled());

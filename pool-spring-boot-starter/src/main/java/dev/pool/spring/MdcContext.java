@@ -3,7 +3,6 @@ package dev.pool.spring;
 import dev.pool.TaskContext;
 import java.util.Map;
 import org.slf4j.MDC;
-import org.springframework.beans.factory.config.Scope;
 
 /** A copy of the logging context. With an empty one, the usual case, nothing is allocated here. */
 final class MdcContext implements TaskContext, TaskContext.Scope {

@@ -54,7 +54,7 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
     live.add(chain);
     var unused = chain.end.whenComplete((result, failure) -> live.remove(chain));
     try {
-      chain.setTimer(first);
+      chain.setTimer(first, false);
     } catch (RuntimeException refusal) {
       chain.cancel(false);
       throw refusal;
@@ -62,10 +62,14 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
     return chain;
   }
 
-  private void setTimer(Instant time) {
+  private void setTimer(Instant time, boolean successor) {
     long number = links++;
     due = time;
-    ScheduledFuture<?> timer = scheduler.schedule(this, scheduler.nanosUntil(time), NANOSECONDS);
+    long delay = scheduler.nanosUntil(time);
+    ScheduledFuture<?> timer =
+        successor
+            ? scheduler.threadPool().scheduleSuccessor(this, delay, NANOSECONDS)
+            : scheduler.schedule(this, delay, NANOSECONDS);
     // The timer may have fired and set its successor already, which must then stay the newest.
     newest.updateAndGet(
         link -> link == null || link.number < number ? new Link(number, timer) : link);
@@ -97,7 +101,7 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
       if (next == null) {
         end.complete(null);
       } else {
-        setTimer(next);
+        setTimer(next, true);
       }
     } catch (Throwable failure) {
       if (scheduler.isShutdown()) {

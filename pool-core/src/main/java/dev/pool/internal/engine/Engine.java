@@ -166,33 +166,30 @@ public final class Engine {
   }
 
   public ScheduledFuture<?> schedule(Runnable task, long delay) {
-    return submitTimer(new TimerJob<@Nullable Void>(task, delay), delay);
+    return timers().submit(new TimerJob<@Nullable Void>(task, delay), delay, false);
   }
 
   public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay) {
-    return submitTimer(new TimerJob<>(task, delay), delay);
+    return timers().submit(new TimerJob<>(task, delay), delay, false);
+  }
+
+  public ScheduledFuture<?> scheduleSuccessor(Runnable task, long delay) {
+    Worker worker = Worker.current(this);
+    boolean inherits = worker != null && worker.passPlaceOn();
+    return timers().submit(new TimerJob<@Nullable Void>(task, delay), delay, inherits);
   }
 
   public ScheduledFuture<?> schedulePeriodic(
       Runnable task, long delay, long period, boolean fixedRate) {
-    return submitTimer(
-        new PeriodicJob(requireNonNull(scheduling), task, delay, period, fixedRate), delay);
+    return timers().submit(new PeriodicJob(timers(), task, delay, period, fixedRate), delay, false);
   }
 
-  private <V extends @Nullable Object> TimerJob<V> submitTimer(TimerJob<V> job, long delay) {
-    Scheduling timers = requireNonNull(scheduling);
-    Envelope.prepare(this, job, null, 0);
-    if (!timers.admitInSparePlace(job) && !timers.admit(job)) {
-      admission.admitSlowly(job, FOREVER);
-    }
-    if (delay <= 0) {
-      timers.hurry();
-    }
-    return job;
+  private Scheduling timers() {
+    return requireNonNull(scheduling);
   }
 
   public void cancelTimers() {
-    requireNonNull(scheduling).cancelTimers();
+    timers().cancelTimers();
   }
 
   /** Called after a task or thread has left, other than by a worker's poll. */

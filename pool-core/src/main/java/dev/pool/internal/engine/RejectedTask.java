@@ -104,7 +104,8 @@ final class RejectedTask implements Rejection {
               : threads == 1 ? "its 1 thread is busy" : "all " + threads + " threads are busy";
       state = busy + " and " + (capacity == 0 ? "there is no queue (0 of 0)" : queue) + ".";
     }
-    String fix = "Raise max-size or queue-capacity, or choose another rejection-policy.";
+    String limits = engine.scheduling == null ? "max-size or queue-capacity" : "queue-capacity";
+    String fix = "Raise " + limits + ", or choose another rejection-policy.";
     return engine.admission.refusal(state + detail + "\n" + fix, cause);
   }
 

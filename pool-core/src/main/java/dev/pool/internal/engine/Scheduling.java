@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What makes a pool a scheduler. Its queue has no limit of its own: each task holds one place here,
@@ -29,8 +30,20 @@ final class Scheduling {
     this.timer = new Timer<>(timerThreads, this::queueDue);
   }
 
+  /** Admits a timer or lets the policy decide. One that {@code inherits} a place always fits. */
+  <V extends @Nullable Object> TimerJob<V> submit(TimerJob<V> job, long delay, boolean inherits) {
+    Envelope.prepare(engine, job, null, 0);
+    if (!admitInSparePlace(job) && !admit(job, this::startWaiting, inherits)) {
+      engine.admission.admitSlowly(job, Engine.FOREVER);
+    }
+    if (delay <= 0) {
+      timer.handOverDue(); // Without waiting for the timer thread to wake.
+    }
+    return job;
+  }
+
   /** Admits a one-shot timer if it can have the place of one that was just cancelled. */
-  boolean admitInSparePlace(TimerJob<?> job) {
+  private boolean admitInSparePlace(TimerJob<?> job) {
     long word = engine.runState.word();
     Config config = engine.config;
     return !(job instanceof PeriodicJob)
@@ -56,7 +69,11 @@ final class Scheduling {
 
   /** One attempt to admit any task, which {@code put} then puts where it waits. */
   <J extends Job<?>> boolean admit(J job, Predicate<J> put) {
-    if (!takePlace()) {
+    return admit(job, put, false);
+  }
+
+  private <J extends Job<?>> boolean admit(J job, Predicate<J> put, boolean evenIfFull) {
+    if (!takePlace(evenIfFull ? Integer.MAX_VALUE : engine.config.capacity)) {
       return false;
     }
     boolean admitted = false;
@@ -73,8 +90,7 @@ final class Scheduling {
     }
   }
 
-  private boolean takePlace() {
-    int capacity = engine.config.capacity;
+  private boolean takePlace(int capacity) {
     while (true) {
       int taken = places.get();
       if (taken >= capacity && placesTaken() >= capacity) {
@@ -113,11 +129,6 @@ final class Scheduling {
       timer.remove(job); // A cancel looked for it just before it was there.
     }
     return added;
-  }
-
-  /** Queues what is due now, without waiting for the timer thread to wake. */
-  void hurry() {
-    timer.handOverDue();
   }
 
   private void queueDue(List<TimerJob<?>> due) {

@@ -64,6 +64,8 @@ final class Worker implements Runnable {
   /** Whether the last wait for a task lasted the whole keep-alive. */
   boolean timedOut;
 
+  private long passedOnIn = -1;
+
   Worker(Engine engine, @Nullable Runnable first, boolean spare) {
     this.engine = engine;
     this.runState = engine.runState;
@@ -101,6 +103,13 @@ final class Worker implements Runnable {
 
   void job(@Nullable Job<?> running) {
     JOB.lazySet(this, running);
+  }
+
+  /** True once in each run of a one-shot timer: a successor may have the place that it gave up. */
+  boolean passPlaceOn() {
+    boolean may = job instanceof TimerJob && !(job instanceof PeriodicJob) && passedOnIn != phase;
+    passedOnIn = phase;
+    return may;
   }
 
   /** Says that the task's body has returned. */
