@@ -92,7 +92,7 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
   /** Runs a task on the pool. What it throws goes to the failure handler and costs no thread. */
   @Override
   public void execute(Runnable task) {
-    engine.execute(requireNonNull(task, "task"), null, 0);
+    engine.execute(requireNonNull(task, "task"));
   }
 
   @Override

@@ -167,17 +167,20 @@ final class Admission {
   /** Queues a task and sees to it that a thread will take it. */
   boolean enqueue(Runnable task, int overdraft) {
     if (queue.offer(task, overdraft)) {
-      return idle.wakeOne() || engine.workers.startIfWilling() || !takeBack(task);
+      return idle.wakeOne() || keepsQueued(task);
     }
     engine.lifecycle.tryTerminate(); // A user's queue may have held the task for a moment.
     return false;
   }
 
-  /** For a task that no thread could be started for. Fails if one came after all. */
-  private boolean takeBack(Runnable task) {
-    boolean taken = queue.remove(task);
+  /** For a queued task that no idle worker covers. Takes it back if the pool can have no thread. */
+  boolean keepsQueued(Runnable task) {
+    if (engine.workers.startIfWilling()) {
+      return true;
+    }
+    boolean takenBack = queue.remove(task); // It fails if a thread came after all.
     engine.placeFreed();
-    return taken;
+    return !takenBack;
   }
 
   private boolean placeBesideFullQueue(Runnable task, boolean mayGrow) {

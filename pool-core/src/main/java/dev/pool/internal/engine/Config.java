@@ -22,7 +22,11 @@ final class Config {
 
   final boolean needsEnvelope;
 
-  Config(PoolSettings settings, Hooks hooks) {
+  /** With this many threads a bare runnable goes straight to the queue. */
+  final int queuesBareTasksFrom;
+
+  /** The shortcut is for a pool that is no scheduler and whose queue is not the user's. */
+  Config(PoolSettings settings, Hooks hooks, boolean hasShortcut) {
     this.settings = settings;
     this.hooks = hooks;
     core = settings.coreSize();
@@ -37,6 +41,8 @@ final class Config {
             || hooks.onRunTime() != null
             || settings.queueTimeout() != null
             || settings.runTimeout() != null;
+    queuesBareTasksFrom =
+        hasShortcut && !needsEnvelope && capacity > 0 ? willingSize : Integer.MAX_VALUE;
   }
 
   /** Whether callers give tasks straight to idle workers, at this pool size. */

@@ -102,13 +102,14 @@ public final class Engine {
       @Nullable ThreadFactory factory,
       @Nullable BlockingQueue<Runnable> userQueue,
       boolean scheduler) {
-    Engine engine = new Engine(name, new Config(settings, hooks), factory, userQueue, scheduler);
+    Config config = new Config(settings, hooks, !scheduler && userQueue == null);
+    Engine engine = new Engine(name, config, factory, userQueue, scheduler);
     engine.workers.startWanted();
     return engine;
   }
 
   public void reconfigure(PoolSettings settings, Hooks hooks) {
-    config = new Config(settings, hooks);
+    config = new Config(settings, hooks, scheduling == null && !hasUserQueue());
     if (scheduling == null) {
       queue.setCapacity(settings.queueCapacity());
     }
@@ -116,6 +117,17 @@ public final class Engine {
     workers.startWanted();
     blocked.signalAll();
     watch.restart();
+  }
+
+  /** The shortest way in, for a bare task and a pool that has its threads. */
+  public void execute(Runnable task) {
+    if (runState.workers() < config.queuesBareTasksFrom
+        || task instanceof Job
+        || !queue.offer(task, 0)) {
+      execute(task, null, 0);
+    } else if (!idle.wakeOne() && !admission.keepsQueued(task)) {
+      admission.admitSlowly(task, FOREVER);
+    }
   }
 
   public void execute(Runnable task, @Nullable Object key, int priority) {

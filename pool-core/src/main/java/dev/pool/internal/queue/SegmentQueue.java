@@ -56,7 +56,29 @@ public final class SegmentQueue implements TaskQueue {
 
   @Override
   public boolean offer(Runnable task, int overdraft) {
+    Segment segment = tail;
+    int slot = segment.tailHint();
+    // Nearly always the hint is right and there is room.
+    if (slot < SIZE && segment.base + slot < limit) {
+      if (fill(segment, slot, task)) {
+        return true;
+      }
+      Backoff.afterLostRace(0);
+    }
     return put(task, overdraft, false) != REFUSED;
+  }
+
+  private static boolean fill(Segment segment, int slot, Object item) {
+    if (item instanceof Entry entry) {
+      entry.place = segment;
+      entry.slot = slot;
+    }
+    if (!segment.swap(slot, null, item)) {
+      return false;
+    }
+    // The hint stops at the closed marker, or a producer could step over it.
+    segment.tailHint(item == Mark.CLOSED ? slot : slot + 1);
+    return true;
   }
 
   /** Fills the first empty slot and returns its position. */
@@ -83,13 +105,7 @@ public final class SegmentQueue implements TaskQueue {
           && !(locked ? hasRoomAt(position, overdraft) : lockAndAsk(position, overdraft))) {
         return REFUSED;
       }
-      if (item instanceof Entry entry) {
-        entry.place = segment;
-        entry.slot = slot;
-      }
-      if (segment.swap(slot, null, item)) {
-        // The hint stops at the closed marker, or a producer could step over it.
-        segment.tailHint(item == Mark.CLOSED ? slot : slot + 1);
+      if (fill(segment, slot, item)) {
         if (item == Mark.REMOVED) {
           countRemoved(segment);
         }
@@ -187,7 +203,27 @@ public final class SegmentQueue implements TaskQueue {
 
   @Override
   public @Nullable Runnable poll() {
+    Segment segment = head;
+    int slot = segment.headHint();
+    Object found = slot < SIZE ? segment.get(slot) : null;
+    if (found != null && !(found instanceof Mark)) {
+      if (take(segment, slot, found)) {
+        return (Runnable) found;
+      }
+      Backoff.afterLostRace(0);
+    }
     return (Runnable) first(true);
+  }
+
+  private static boolean take(Segment segment, int slot, Object task) {
+    if (!segment.swap(slot, task, Mark.TAKEN)) {
+      return false;
+    }
+    segment.headHint(slot + 1);
+    if (task instanceof Entry entry) {
+      entry.place = null; // A future that is kept must not keep its segment.
+    }
+    return true;
   }
 
   @Override
@@ -217,13 +253,7 @@ public final class SegmentQueue implements TaskQueue {
         } finally {
           lock.unlock();
         }
-      } else if (!take) {
-        return found;
-      } else if (segment.swap(slot, found, Mark.TAKEN)) {
-        segment.headHint(slot + 1);
-        if (found instanceof Entry entry) {
-          entry.place = null; // A future that is kept must not keep its segment.
-        }
+      } else if (!take || take(segment, slot, found)) {
         return found;
       } else {
         Backoff.afterLostRace(lostRaces++);
