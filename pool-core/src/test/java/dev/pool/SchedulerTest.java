@@ -13,6 +13,7 @@ import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
@@ -176,6 +177,24 @@ class SchedulerTest extends PoolFixture {
     resultOf(link);
     assertThat(small.stats().timerCount()).isEqualTo(2);
     assertRefused(() -> small.scheduleSuccessor(NOTHING, 1, HOURS));
+  }
+
+  @Test
+  void cancelledDueTimersLeaveTheQueueAtOnce() throws Exception {
+    Gate gate = occupy(pool);
+    List<Future<?>> due = new ArrayList<>();
+    Random random = new Random(2);
+    for (int round = 0; round < 6; round++) {
+      upTo(700).forEach(i -> due.add(pool.schedule(note("kept"), 0, HOURS)));
+      Collections.shuffle(due, random);
+      while (due.size() > 10) {
+        assertThat(due.remove(due.size() - 1).cancel(false)).isTrue();
+      }
+      assertThat(pool.stats().queueSize()).isEqualTo(10);
+    }
+    gate.open();
+    drain(pool);
+    assertThat(ran).hasSize(10);
   }
 
   @Test

@@ -47,8 +47,9 @@ final class Drops {
   /** Called by whoever ended the future of a job that had not started. */
   void settle(Job<?> job, DropReason reason) {
     Envelope.endWait(job);
-    engine.queue.remove(job);
-    if (engine.scheduling != null) {
+    if (engine.scheduling == null) {
+      engine.queue.remove(job);
+    } else {
       engine.scheduling.withdraw(job);
     }
     count(reason);

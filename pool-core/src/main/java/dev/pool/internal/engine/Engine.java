@@ -178,17 +178,17 @@ public final class Engine {
   }
 
   public ScheduledFuture<?> schedule(Runnable task, long delay) {
-    return timers().submit(new TimerJob<@Nullable Void>(task, delay), delay, false);
+    return timers().submit(new OneShotJob<@Nullable Void>(task, delay), delay, false);
   }
 
   public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay) {
-    return timers().submit(new TimerJob<>(task, delay), delay, false);
+    return timers().submit(new OneShotJob<>(task, delay), delay, false);
   }
 
   public ScheduledFuture<?> scheduleSuccessor(Runnable task, long delay) {
     Worker worker = Worker.current(this);
     boolean inherits = worker != null && worker.passPlaceOn();
-    return timers().submit(new TimerJob<@Nullable Void>(task, delay), delay, inherits);
+    return timers().submit(new OneShotJob<@Nullable Void>(task, delay), delay, inherits);
   }
 
   public ScheduledFuture<?> schedulePeriodic(

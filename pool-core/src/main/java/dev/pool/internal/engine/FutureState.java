@@ -112,7 +112,7 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
   }
 
   private boolean runOnce(boolean keepResult) {
-    Object body = begin();
+    Object body = begin(null);
     if (body == null) {
       return false;
     }
@@ -135,9 +135,9 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
   }
 
   /** Claims the computation for this thread, or returns null. Pair it with {@link #end}. */
-  final @Nullable Object begin() {
+  final @Nullable Object begin(@Nullable Worker worker) {
     Object body = task;
-    if (!RUNNER.compareAndSet(this, null, Thread.currentThread())) {
+    if (!becomeRunner(worker)) {
       return null;
     }
     if (changeWhileNew(STARTED, 0, 0) < 0) {
@@ -145,6 +145,11 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
       return null;
     }
     return body;
+  }
+
+  /** Makes {@link #runner} give this thread; false if another is at it. */
+  boolean becomeRunner(@Nullable Worker worker) {
+    return RUNNER.compareAndSet(this, null, Thread.currentThread());
   }
 
   /** Runs what {@link #begin} returned. */
@@ -294,8 +299,8 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
 
   private void interruptRunner(boolean started, int finalState) {
     try {
-      Thread thread = runner;
-      if (started && thread != null) {
+      Thread thread = started ? runner() : null;
+      if (thread != null) {
         thread.interrupt();
       }
     } finally {
@@ -327,7 +332,7 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
     return (state & (PHASE | STARTED)) == NEW;
   }
 
-  final @Nullable Thread runner() {
+  @Nullable Thread runner() {
     return runner;
   }
 

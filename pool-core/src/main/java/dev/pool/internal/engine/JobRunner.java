@@ -65,7 +65,7 @@ final class JobRunner {
   /** Returns false if the job had ended or was running elsewhere. */
   private <V extends @Nullable Object> boolean run(Job<V> job, @Nullable Worker worker) {
     Envelope.endWait(job);
-    Object body = job.begin();
+    Object body = job.begin(worker);
     if (body == null) {
       return false;
     }

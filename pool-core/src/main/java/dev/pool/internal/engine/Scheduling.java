@@ -46,7 +46,7 @@ final class Scheduling {
   private boolean admitInSparePlace(TimerJob<?> job) {
     long word = engine.runState.word();
     Config config = engine.config;
-    return !(job instanceof PeriodicJob)
+    return job instanceof OneShotJob
         && RunState.isRunning(word)
         && RunState.workers(word) >= Math.max(config.core, 1)
         && places.get() <= config.capacity // It may have been lowered since.
@@ -54,8 +54,8 @@ final class Scheduling {
   }
 
   /** Frees the place of a cancelled one-shot timer and counts it, if that is quick. */
-  boolean withdrawFresh(TimerJob<?> job) {
-    return !(job instanceof PeriodicJob) && timer.withdraw(job);
+  boolean withdrawFresh(OneShotJob<?> job) {
+    return timer.withdraw(job);
   }
 
   long withdrawnFresh() {
@@ -154,10 +154,10 @@ final class Scheduling {
     }
   }
 
-  /** Takes a job that will never run out of the timer. */
+  /** Takes a job that will never run out of the timer or the queue. */
   void withdraw(Job<?> job) {
-    if (job instanceof TimerJob<?> timed) {
-      timer.remove(timed);
+    if (!(job instanceof TimerJob<?> timed && timer.remove(timed))) {
+      engine.queue.remove(job);
     }
     forget(job);
   }

@@ -1,9 +1,7 @@
 package dev.pool.internal.engine;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.pool.DropReason;
 import dev.pool.internal.timer.Alarm;
 import dev.pool.internal.timer.Clock;
 import java.util.concurrent.Callable;
@@ -13,7 +11,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A task that waits in the timer until it is due, and then in the queue like any other. */
-class TimerJob<V extends @Nullable Object> extends Job<V> implements ScheduledFuture<V>, Alarm {
+abstract class TimerJob<V extends @Nullable Object> extends Job<V>
+    implements ScheduledFuture<V>, Alarm {
   private final long dueAt;
   private long arrival;
 
@@ -25,16 +24,6 @@ class TimerJob<V extends @Nullable Object> extends Job<V> implements ScheduledFu
   TimerJob(Runnable runnable, long delay) {
     super(runnable, null);
     dueAt = Clock.in(delay);
-  }
-
-  @Override
-  final void neverRuns(DropReason reason) {
-    Engine owner = requireNonNull(engine);
-    if (reason == DropReason.CANCELLED && requireNonNull(owner.scheduling).withdrawFresh(this)) {
-      owner.placeFreed();
-    } else {
-      super.neverRuns(reason);
-    }
   }
 
   @Override

@@ -34,6 +34,7 @@ final class Worker implements Runnable {
   /** A spare runs one task to end a deadlock, and is no part of the pool's size. */
   final boolean spare;
 
+  final int number;
   volatile @Nullable Thread thread;
 
   /** The task that this worker was started or woken for. */
@@ -74,6 +75,7 @@ final class Worker implements Runnable {
     this.runner = engine.runner;
     this.handed = first;
     this.spare = spare;
+    this.number = engine.workers.nextNumber();
   }
 
   /** Returns the worker of this engine that is the current thread, if any. */
@@ -107,7 +109,7 @@ final class Worker implements Runnable {
 
   /** True once in each run of a one-shot timer: a successor may have the place that it gave up. */
   boolean passPlaceOn() {
-    boolean may = job instanceof TimerJob && !(job instanceof PeriodicJob) && passedOnIn != phase;
+    boolean may = job instanceof OneShotJob && passedOnIn != phase;
     passedOnIn = phase;
     return may;
   }

@@ -5,7 +5,7 @@ import static dev.pool.internal.engine.RunState.isStopped;
 import static dev.pool.internal.engine.RunState.workers;
 
 import java.util.Collection;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class Workers {
   private final Engine engine;
   private final ThreadFactory factory;
-  private final Set<Worker> all = ConcurrentHashMap.newKeySet();
+  private final Map<Integer, Worker> all = new ConcurrentHashMap<>();
+  private final AtomicInteger numbers = new AtomicInteger();
   private final AtomicInteger largest = new AtomicInteger();
 
   /** Why the latest attempt to start a thread failed, or null if it did not. */
@@ -114,7 +115,7 @@ final class Workers {
       Thread thread = factory.newThread(worker);
       if (thread != null) {
         worker.thread = thread;
-        all.add(worker);
+        all.put(worker.number, worker);
         thread.start();
         startFailure = null;
         return true;
@@ -127,7 +128,7 @@ final class Workers {
       startFailure = failure;
       engine.failures.report(failure);
     }
-    all.remove(worker);
+    all.remove(worker.number);
     if (!worker.spare) {
       engine.runState.removeWorker();
       // Another caller may have queued a task, counting on this worker. The watch tries again.
@@ -147,7 +148,7 @@ final class Workers {
   void ended(Worker worker, boolean crashed) {
     synchronized (this) {
       completedByEnded += worker.completed();
-      all.remove(worker);
+      all.remove(worker.number);
     }
     if (worker.spare) {
       engine.nested.spareEnded();
@@ -168,7 +169,7 @@ final class Workers {
    */
   boolean anyAboutToMakeRoom(int most, boolean idleHelps) {
     int left = most;
-    for (Worker worker : all) {
+    for (Worker worker : all()) {
       if (worker.idle ? idleHelps : isBetweenTasks(worker)) {
         return true;
       }
@@ -188,7 +189,7 @@ final class Workers {
 
   /** Stops waiting for the workers that are free now, until each has run another task. */
   void ignoreLingering() {
-    for (Worker worker : all) {
+    for (Worker worker : all()) {
       if (!worker.idle && isBetweenTasks(worker)) {
         worker.overstayedPhase = worker.phase();
       }
@@ -196,7 +197,7 @@ final class Workers {
   }
 
   void interruptAll() {
-    for (Worker worker : all) {
+    for (Worker worker : all()) {
       Thread thread = worker.thread;
       if (thread != null) {
         engine.failures.guard(thread::interrupt);
@@ -206,7 +207,7 @@ final class Workers {
 
   /** Cancels the futures that users hold of running tasks. */
   void cancelRunning() {
-    for (Worker worker : all) {
+    for (Worker worker : all()) {
       Job<?> job = worker.job();
       if (job != null && !(job instanceof RunnableJob)) {
         job.cancel(true);
@@ -216,7 +217,21 @@ final class Workers {
 
   /** Returns a live view, spares included. */
   Collection<Worker> all() {
-    return all;
+    return all.values();
+  }
+
+  /** Returns a number that no live worker has. It is never negative, so it can pass for a slot. */
+  int nextNumber() {
+    int number;
+    do {
+      number = numbers.incrementAndGet() & Integer.MAX_VALUE;
+    } while (all.containsKey(number));
+    return number;
+  }
+
+  @Nullable Thread threadOf(int number) {
+    Worker worker = all.get(number);
+    return worker == null ? null : worker.thread;
   }
 
   @Nullable Throwable startFailure() {
@@ -228,10 +243,10 @@ final class Workers {
   }
 
   int active() {
-    return (int) all.stream().filter(worker -> !worker.spare && worker.isBusy()).count();
+    return (int) all().stream().filter(worker -> !worker.spare && worker.isBusy()).count();
   }
 
   synchronized long completed() {
-    return completedByEnded + all.stream().mapToLong(Worker::completed).sum();
+    return completedByEnded + all().stream().mapToLong(Worker::completed).sum();
   }
 }

@@ -55,6 +55,30 @@ final class Segment {
     return SLOT.compareAndSet(slots, slot, expected, item);
   }
 
+  /** Returns where the entry is, or -1. One that was found on demand does not know its slot. */
+  int slotOf(Entry entry) {
+    int hint = entry.slot;
+    if (hint < SIZE && get(hint) == entry) {
+      return hint;
+    }
+    for (int slot = 0; slot < SIZE; slot++) {
+      if (get(slot) == entry) {
+        return slot;
+      }
+    }
+    return -1;
+  }
+
+  /** Tells the entries between two positions that they are here. */
+  void placeEntries(long from, long to) {
+    for (long slot = Math.max(0, from - base); slot < Math.min(SIZE, to - base); slot++) {
+      // Not their slot: a worker may take one meanwhile, and use that field for itself.
+      if (get((int) slot) instanceof Entry entry && entry.place == Places.ON_DEMAND) {
+        entry.place = this;
+      }
+    }
+  }
+
   Segment nextOrNew() {
     Segment following = next;
     if (following != null) {

@@ -48,6 +48,9 @@ public final class SegmentQueue implements TaskQueue {
   /** Removed slots at or after the head, those of unlinked segments included. */
   private long dead;
 
+  /** No entry before this position is still to be found on demand. */
+  private long placedUpTo;
+
   public SegmentQueue(int capacity) {
     this.capacity = capacity;
     head = new Segment(this, null);
@@ -69,16 +72,20 @@ public final class SegmentQueue implements TaskQueue {
   }
 
   private static boolean fill(Segment segment, int slot, Object item) {
-    if (item instanceof Entry entry) {
-      entry.place = segment;
-      entry.slot = slot;
-    }
+    tellPlace(item, segment, slot);
     if (!segment.swap(slot, null, item)) {
       return false;
     }
     // The hint stops at the closed marker, or a producer could step over it.
     segment.tailHint(item == Mark.CLOSED ? slot : slot + 1);
     return true;
+  }
+
+  private static void tellPlace(Object item, Segment segment, int slot) {
+    if (item instanceof Entry entry && entry.place != Places.ON_DEMAND) {
+      entry.place = segment;
+      entry.slot = slot;
+    }
   }
 
   /** Fills the first empty slot and returns its position. */
@@ -193,10 +200,7 @@ public final class SegmentQueue implements TaskQueue {
     } else {
       segment.nextOrNew().set(0, Mark.CLOSED);
     }
-    if (task instanceof Entry entry) {
-      entry.place = segment;
-      entry.slot = slot;
-    }
+    tellPlace(task, segment, slot);
     segment.set(slot, task);
     segment.tailHint(slot + 1);
   }
@@ -321,13 +325,14 @@ public final class SegmentQueue implements TaskQueue {
     if (!(task instanceof Entry entry)) {
       return scan(found -> found == task, true) != null;
     }
-    if (!(entry.place instanceof Segment segment) || segment.queue != this) {
+    if (entry.place == null) {
       return false;
     }
     lock.lock();
     try {
-      int slot = entry.slot;
-      return slot < SIZE && removeAt(segment, slot, task);
+      Segment segment = segmentOf(entry);
+      int slot = segment == null ? -1 : segment.slotOf(entry);
+      return segment != null && slot >= 0 && removeAt(segment, slot, task);
     } finally {
       lock.unlock();
     }
@@ -335,11 +340,30 @@ public final class SegmentQueue implements TaskQueue {
 
   @Override
   public boolean holds(Entry entry) {
-    int slot = entry.slot;
-    return entry.place instanceof Segment segment
-        && segment.queue == this
-        && slot < SIZE
-        && segment.get(slot) == entry;
+    lock.lock();
+    try {
+      Segment segment = segmentOf(entry);
+      return segment != null && segment.slotOf(entry) >= 0;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private @Nullable Segment segmentOf(Entry entry) {
+    if (entry.place == Places.ON_DEMAND) {
+      placeNewEntries();
+    }
+    return entry.place instanceof Segment segment && segment.queue == this ? segment : null;
+  }
+
+  /** Tells the entries that came since the last call their segment, so each is visited once. */
+  private void placeNewEntries() {
+    long end = tailPosition();
+    Segment segment = tail;
+    for (; segment != null && segment.base + SIZE > placedUpTo; segment = segment.previous) {
+      segment.placeEntries(placedUpTo, end);
+    }
+    placedUpTo = end;
   }
 
   private boolean removeAt(Segment segment, int slot, Runnable task) {
