@@ -210,7 +210,7 @@ public final class SegmentQueue implements TaskQueue {
     Segment segment = head;
     int slot = segment.headHint();
     Object found = slot < SIZE ? segment.get(slot) : null;
-    if (found != null && !(found instanceof Mark)) {
+    if (found != null && found != Mark.TAKEN && found != Mark.REMOVED && found != Mark.CLOSED) {
       if (take(segment, slot, found)) {
         return (Runnable) found;
       }
