@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pool.Growth;
 import dev.pool.PoolBuilder;
+import dev.pool.PoolView;
 import dev.pool.QueueOrder;
 import dev.pool.RejectionPolicy;
+import dev.pool.ScheduledThreadPool;
 import dev.pool.ThreadPool;
 import dev.pool.evidence.Watchdog.Body;
 import java.time.Duration;
@@ -20,6 +22,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -198,15 +201,65 @@ class ControlledScheduleTest {
   }
 
   @Test
-  void interruptOfACancelNeverHitsTheNextTask() throws Exception {
+  void tasksOfOneKeyNeverOverlapAsItsLineIsForgotten() throws Exception {
     Schedule.explore(
         schedule -> {
-          ThreadPool pool = schedule.build(idle(1));
+          ThreadPool pool = schedule.build(idle(3));
+          PoolView key = pool.forKey("key");
+          CountDownLatch mayEnd = new CountDownLatch(1);
+          Callable<Boolean> hold = () -> mayEnd.await(1, DAYS);
+          schedule.race(() -> key.submit(() -> {}), () -> key.submit(hold));
+          Future<?> last = key.submit(() -> {});
+          schedule.awaitQuiet();
+          assertThat(last).as("a task behind one that runs").isNotDone();
+          mayEnd.countDown();
+          last.get();
+        });
+  }
+
+  @Test
+  void keyIsNotBusyBecauseOfATaskThatIsRefused() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool = schedule.build(idle(1).queueCapacity(0));
+          CountDownLatch mayEnd = new CountDownLatch(1);
+          Future<?> blocker = pool.submit(() -> mayEnd.await(1, DAYS));
+          AtomicInteger accepted = new AtomicInteger();
+          Body give = () -> accepted.addAndGet(giveTwo(pool.forKey("key"), () -> {}));
+          schedule.race(
+              give,
+              () -> {
+                mayEnd.countDown();
+                blocker.get();
+                give.run();
+              });
+          assertThat(accepted).hasPositiveValue();
+        });
+  }
+
+  @Test
+  void interruptOfACancelNeverHitsTheNextTask() throws Exception {
+    cancelHitsOnlyItsTask((pool, task) -> pool.submit(task), false);
+  }
+
+  @Test
+  void interruptOfATimersCancelNeverHitsTheNextTask() throws Exception {
+    cancelHitsOnlyItsTask(
+        (pool, task) -> ((ScheduledThreadPool) pool).schedule(task, 0, DAYS), true);
+  }
+
+  private static void cancelHitsOnlyItsTask(
+      BiFunction<ThreadPool, Callable<Boolean>, Future<?>> give, boolean scheduler)
+      throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool = scheduler ? schedule.buildScheduled(idle(1)) : schedule.build(idle(1));
           CountDownLatch started = new CountDownLatch(1);
           CountDownLatch mayEnd = new CountDownLatch(1);
           CountDownLatch cancelReturned = new CountDownLatch(1);
           Future<?> cancelled =
-              pool.submit(
+              give.apply(
+                  pool,
                   () -> {
                     started.countDown();
                     return mayEnd.await(1, DAYS);

@@ -3,12 +3,14 @@ package dev.pool.evidence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pool.PoolBuilder;
+import dev.pool.ScheduledThreadPool;
 import dev.pool.ThreadPool;
 import dev.pool.evidence.Watchdog.Body;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
@@ -73,7 +75,9 @@ public final class Schedule {
           schedule::toString,
           () -> {
             scenario.run(schedule);
-            schedule.pool.close();
+            if (schedule.pool != null) {
+              schedule.pool.close();
+            }
           });
       misses = schedule.frozenAt == null ? misses + 1 : 0;
       frozenRuns += schedule.frozenAt == null ? 0 : 1;
@@ -83,8 +87,19 @@ public final class Schedule {
 
   /** Builds the scenario's pool, which is closed afterwards. */
   ThreadPool build(PoolBuilder builder) {
-    pool = builder.threadFactory(worker -> new Actor(Role.WORKER, worker)).build();
+    pool = builder.threadFactory(workers()).build();
     return pool;
+  }
+
+  ScheduledThreadPool buildScheduled(PoolBuilder builder) {
+    ScheduledThreadPool scheduler = builder.threadFactory(workers()).buildScheduled();
+    pool = scheduler;
+    return scheduler;
+  }
+
+  /** Makes threads that take the worker's role. */
+  ThreadFactory workers() {
+    return worker -> new Actor(Role.WORKER, worker);
   }
 
   /** Returns once both calls have. */
@@ -110,7 +125,7 @@ public final class Schedule {
   }
 
   /** A thread that was woken but has not yet moved looks quiet. That can only hide a fault. */
-  private void awaitQuiet() {
+  void awaitQuiet() {
     int limit = allSteps.get() + MOST_STEPS_BESIDE;
     for (int looks = 0; looks < QUIET_LOOKS && allSteps.get() < limit; ) {
       int before = allSteps.get();

@@ -3,6 +3,7 @@ package dev.pool.internal.engine;
 import static dev.pool.internal.engine.RunState.isRunning;
 import static dev.pool.internal.engine.RunState.workers;
 
+import dev.pool.internal.queue.Backoff;
 import dev.pool.internal.queue.TaskQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.LongAdder;
@@ -102,7 +103,7 @@ final class Admission {
   @SuppressWarnings("ThreadPriorityCheck") // The worker that is awaited may need this processor.
   private void pause(int round) {
     if (round < SPIN_ROUNDS && engine.spinning.isAllowed()) {
-      Spinning.pause(SPINS_PER_ROUND);
+      Backoff.spin(SPINS_PER_ROUND);
       return;
     }
     if (round < YIELD_ROUNDS) {

@@ -55,6 +55,9 @@ final class Lanes {
       leader = first;
       last = first;
     }
+
+    /** Or a task would be refused for a busy key whose only leader is about to be refused too. */
+    synchronized void awaitOpening() {}
   }
 
   /** A keyed job's place in its line. */
@@ -95,7 +98,7 @@ final class Lanes {
         continue;
       }
       if (lane.opening) {
-        awaitOpening(lane);
+        lane.awaitOpening();
       }
       lock.lock();
       try {
@@ -122,13 +125,6 @@ final class Lanes {
       }
     }
     return placed;
-  }
-
-  /** A key is not busy because of a leader that is about to be refused. */
-  private static boolean awaitOpening(Lane lane) {
-    synchronized (lane) {
-      return lane.opening;
-    }
   }
 
   private boolean follow(Lane lane, Member last, Member member, int overdraft) {

@@ -2,6 +2,7 @@ package dev.pool.internal.engine;
 
 import dev.pool.DropReason;
 import dev.pool.internal.timer.Clock;
+import dev.pool.internal.timer.Inboxes;
 import dev.pool.internal.timer.Timer;
 import java.lang.invoke.VarHandle;
 import java.util.List;
@@ -19,8 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Scheduling {
   private final Engine engine;
   private final Timer<TimerJob<?>> timer;
+  private final Inboxes<TimerJob<?>> inboxes;
 
-  /** The places in use, and the spare ones that the timer keeps. */
+  /** The places in use, and the spare ones that the inboxes keep. */
   private final AtomicInteger places = new AtomicInteger();
 
   private final Set<PeriodicJob> periodic = ConcurrentHashMap.newKeySet();
@@ -28,6 +30,7 @@ final class Scheduling {
   Scheduling(Engine engine, ThreadFactory timerThreads) {
     this.engine = engine;
     this.timer = new Timer<>(timerThreads, this::queueDue);
+    this.inboxes = timer.inboxes;
   }
 
   /** Admits a timer or lets the policy decide. One that {@code inherits} a place always fits. */
@@ -50,16 +53,16 @@ final class Scheduling {
         && RunState.isRunning(word)
         && RunState.workers(word) >= Math.max(config.core, 1)
         && places.get() <= config.capacity // It may have been lowered since.
-        && timer.addInSparePlace(job);
+        && inboxes.addInSparePlace(job);
   }
 
   /** Frees the place of a cancelled one-shot timer and counts it, if that is quick. */
   boolean withdrawFresh(OneShotJob<?> job) {
-    return timer.withdraw(job);
+    return inboxes.withdraw(job);
   }
 
   long withdrawnFresh() {
-    return timer.withdrawnCount();
+    return inboxes.withdrawnCount();
   }
 
   /** One attempt to admit a timer. */
@@ -198,7 +201,7 @@ final class Scheduling {
   }
 
   int placesTaken() {
-    return timer.returnSparePlaces(spares -> places.addAndGet(-spares));
+    return inboxes.returnSparePlaces(spares -> places.addAndGet(-spares));
   }
 
   int timerCount() {

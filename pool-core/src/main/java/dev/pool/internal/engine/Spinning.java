@@ -1,5 +1,6 @@
 package dev.pool.internal.engine;
 
+import dev.pool.internal.queue.Backoff;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.timer.Clock;
 import java.util.function.BooleanSupplier;
@@ -37,7 +38,7 @@ final class Spinning {
   }
 
   boolean isAllowed() {
-    return allowed && !Threads.isVirtual(Thread.currentThread());
+    return allowed && !Backoff.isOnVirtualThread();
   }
 
   /** Whether a worker should spin next time, given how long after it parked a task came. */
@@ -61,7 +62,7 @@ final class Spinning {
     // So the longer the stream, the further the worker lets the caller get ahead.
     long nextPoll = now + Math.min((streak - 1) * HEAD_START_PER_TASK, LONGEST_HEAD_START);
     do {
-      pause(SPINS_PER_LOOK);
+      Backoff.spin(SPINS_PER_LOOK);
       Runnable task = now >= nextPoll ? queue.poll() : null;
       if (task != null) {
         return task;
@@ -74,7 +75,7 @@ final class Spinning {
   static void spinUntil(BooleanSupplier over, long budget) {
     long deadline = Clock.in(budget);
     while (!over.getAsBoolean() && Clock.now() < deadline) {
-      pause(SPINS_PER_LOOK);
+      Backoff.spin(SPINS_PER_LOOK);
     }
   }
 
@@ -92,7 +93,7 @@ final class Spinning {
     long waited = 0;
     boolean over = false;
     while (!over && waited < limit) {
-      pause(SPINS_PER_LOOK);
+      Backoff.spin(SPINS_PER_LOOK);
       over = ended.test(future);
       waited = Clock.now() - start;
     }
@@ -110,12 +111,6 @@ final class Spinning {
       slowWaits = 1;
       skips = nextSkips;
       nextSkips = Math.min(2 * nextSkips, MOST_SKIPS);
-    }
-  }
-
-  static void pause(int spins) {
-    for (int spin = 0; spin < spins; spin++) {
-      Thread.onSpinWait();
     }
   }
 }

@@ -10,16 +10,8 @@ import org.jspecify.annotations.Nullable;
  * from whoever happens to cause their start.
  */
 final class Threads {
-  /** The class of virtual threads, which Java 17 cannot name. */
-  private static final @Nullable Class<?> VIRTUAL =
-      Runtime.version().feature() < 21 ? null : virtualFactory().newThread(() -> {}).getClass();
-
   private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private final @Nullable ThreadGroup group = Thread.currentThread().getThreadGroup();
-
-  static boolean isVirtual(Thread thread) {
-    return thread.getClass() == VIRTUAL;
-  }
 
   ThreadFactory forWorkers(PoolSettings settings, @Nullable ThreadFactory custom) {
     if (custom != null) {

@@ -7,7 +7,7 @@ package dev.pool.internal.queue;
  * processor may be the one that can get on. But beside a thread that computes, a yield costs a
  * whole time slice. After such a one, nobody yields for a hundred times as long.
  */
-final class Backoff {
+public final class Backoff {
   private static final int FIRST_SPINS = 32;
   private static final int MOST_DOUBLINGS = 4;
   private static final long DEAR_YIELD_NANOS = 500_000;
@@ -19,18 +19,27 @@ final class Backoff {
 
   private Backoff() {}
 
+  /** By name, because Java 17 has no other word for it. */
+  public static boolean isOnVirtualThread() {
+    return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
+  }
+
   static void afterLostRace(int earlierLosses) {
 
-    for (int spins = FIRST_SPINS << Math.min(earlierLosses, MOST_DOUBLINGS); spins > 0; spins--) {
+    spin(FIRST_SPINS << Math.min(earlierLosses, MOST_DOUBLINGS));
+  }
+
+  public static void spin(int times) {
+    for (int spin = 0; spin < times; spin++) {
       Thread.onSpinWait();
     }
   }
 
-  /** Waits without parking. */
+  /** Waits without parking. A virtual thread stays on its carrier. */
   static void stayAway(long nanos) {
     long start = System.nanoTime();
     do {
-      if (!yieldIfCheap()) {
+      if (isOnVirtualThread() || !yieldIfCheap()) {
         Thread.onSpinWait();
       }
     } while (System.nanoTime() - start < nanos);

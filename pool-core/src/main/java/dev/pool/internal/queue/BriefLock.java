@@ -49,7 +49,9 @@ public class BriefLock {
       Backoff.stayAway(FIRST_PAUSE_NANOS);
       int before = seen;
       seen = turns;
-      if (seen == before) { // The holder has lost its processor, or has much to do.
+      // A holder that does not move has lost its processor, or has much to do. A virtual thread may
+      // hold another of these locks, and once off its carrier might never get one back.
+      if (seen == before && !Backoff.isOnVirtualThread()) {
         LockSupport.parkNanos(this, NAP_NANOS);
         napped = true;
         seen = turns;

@@ -23,7 +23,7 @@ final class Inbox<A extends Entry & Alarm> extends BriefLock {
   private int held;
   private long arrivals;
 
-  /** Places that withdrawn alarms have left for the next ones; see {@link Timer#withdraw}. */
+  /** Places that withdrawn alarms have left for the next ones; see {@link Inboxes}. */
   int sparePlaces;
 
   long withdrawn;

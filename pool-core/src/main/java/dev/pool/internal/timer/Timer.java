@@ -3,21 +3,16 @@ package dev.pool.internal.timer;
 import dev.pool.internal.queue.BriefLock;
 import dev.pool.internal.queue.Entry;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds alarms and hands them over in due order, never early. Its thread starts with the first
  * alarm and ends soon after the last.
- *
- * <p>An alarm lies first in its thread's {@link Inbox} and then in the wheel. Whoever reads the
- * wheel empties the inboxes into it first. The wheel's lock is taken before an inbox's.
  */
 public final class Timer<A extends Entry & Alarm> {
   /** How long a helper thread outlives its work, so that a trickle does not start one each time. */
@@ -31,7 +26,6 @@ public final class Timer<A extends Entry & Alarm> {
   /** Held from taking a batch until it is handed over, which keeps the batches in order. */
   private final Object handOver = new Object();
 
-  private final Inbox<A>[] inboxes = newInboxes();
   private final BriefLock lock = new BriefLock();
 
   // Guarded by the lock.
@@ -39,9 +33,7 @@ public final class Timer<A extends Entry & Alarm> {
   private @Nullable Thread thread;
   private boolean lingering;
 
-  // Written under the lock, before the inboxes are emptied, and read under an inbox's lock.
-  private volatile long looksBy = Clock.NEVER;
-  private volatile boolean closed;
+  public final Inboxes<A> inboxes = new Inboxes<>(lock, wheel);
 
   /** The receiver gets the due alarms; it must be quick and run no code of the user's. */
   public Timer(ThreadFactory threads, Consumer<List<A>> receiver) {
@@ -49,30 +41,16 @@ public final class Timer<A extends Entry & Alarm> {
     this.receiver = receiver;
   }
 
-  @SuppressWarnings("unchecked")
-  private static <A extends Entry & Alarm> Inbox<A>[] newInboxes() {
-    Inbox<A>[] inboxes = (Inbox<A>[]) new Inbox<?>[Inbox.COUNT];
-    Arrays.setAll(inboxes, Inbox::new);
-    return inboxes;
-  }
-
   /** Adds an alarm, unless the timer is closed. Throws if the thread cannot start. */
   public boolean add(A alarm) {
-    Inbox<A> inbox = inboxes[Inbox.indexForCurrentThread()];
-    lockWithRoom(inbox);
-    try {
-      if (closed) {
-        return false;
-      }
-      inbox.add(alarm);
-      if (alarm.dueAt() >= looksBy) {
-        return true;
-      }
-    } finally {
-      inbox.unlock();
+    long dueAt = alarm.dueAt();
+    if (!inboxes.add(alarm)) {
+      return false;
     }
     try {
-      lookBy(alarm.dueAt());
+      if (dueAt < inboxes.looksBy) {
+        lookBy(dueAt);
+      }
     } catch (RuntimeException | Error noThread) {
       if (remove(alarm)) {
         throw noThread;
@@ -81,60 +59,12 @@ public final class Timer<A extends Entry & Alarm> {
     return true;
   }
 
-  /** Adds an alarm if that is quick and a withdrawn one has left it a place. */
-  public boolean addInSparePlace(A alarm) {
-    Inbox<A> inbox = inboxes[Inbox.indexForCurrentThread()];
-    if (inbox.sparePlaces == 0) {
-      return false; // Only a hint, read without the lock.
-    }
-    lockWithRoom(inbox);
-    try {
-      if (inbox.sparePlaces == 0 || closed || alarm.dueAt() < looksBy) {
-        return false;
-      }
-      inbox.add(alarm);
-      inbox.sparePlaces--;
-      return true;
-    } finally {
-      inbox.unlock();
-    }
-  }
-
-  private void lockWithRoom(Inbox<A> inbox) {
-    inbox.lock();
-    while (inbox.isFull()) {
-      inbox.unlock();
-      lock.lock();
-      try {
-        empty(inbox);
-      } finally {
-        lock.unlock();
-      }
-      inbox.lock();
-    }
-  }
-
-  private void empty(Inbox<A> inbox) {
-    inbox.lock();
-    try {
-      inbox.moveTo(wheel);
-    } finally {
-      inbox.unlock();
-    }
-  }
-
-  private void emptyInboxes() {
-    for (Inbox<A> inbox : inboxes) {
-      empty(inbox);
-    }
-  }
-
   /** Sees to it that the thread looks at the alarms by this time. */
   private void lookBy(long time) {
     Thread sleeper;
     lock.lock();
     try {
-      if (closed || time >= looksBy) {
+      if (inboxes.closed || time >= inboxes.looksBy) {
         return;
       }
       if (thread == null) {
@@ -142,7 +72,7 @@ public final class Timer<A extends Entry & Alarm> {
         fresh.start();
         thread = fresh;
       }
-      looksBy = 0;
+      inboxes.looksBy = 0;
       sleeper = thread;
     } finally {
       lock.unlock();
@@ -153,11 +83,7 @@ public final class Timer<A extends Entry & Alarm> {
   /** Removes an alarm, unless it has been taken to be handed over. */
   public boolean remove(A alarm) {
     // In the order in which alarms travel, so that one that moves meanwhile is not missed.
-    Inbox<A> inbox = inboxes[Inbox.indexOf(alarm)];
-    inbox.lock();
-    boolean removed = inbox.remove(alarm);
-    inbox.unlock();
-    return removed || removeFromWheel(alarm);
+    return inboxes.remove(alarm) || removeFromWheel(alarm);
   }
 
   private boolean removeFromWheel(A alarm) {
@@ -166,8 +92,8 @@ public final class Timer<A extends Entry & Alarm> {
     lock.lock();
     try {
       removed = wheel.remove(alarm);
-      if (wheel.size() == 0 && thread != null && !lingering && looksBy > 0) {
-        looksBy = 0;
+      if (wheel.size() == 0 && thread != null && !lingering && inboxes.looksBy > 0) {
+        inboxes.looksBy = 0;
         sleeper = thread;
       }
     } finally {
@@ -175,49 +101,6 @@ public final class Timer<A extends Entry & Alarm> {
     }
     wake(sleeper);
     return removed;
-  }
-
-  /**
-   * Removes an alarm if it is still in its inbox, and counts it there. Its place stays with that
-   * inbox as a spare, so an owner that limits its alarms need not touch a shared counter.
-   */
-  public boolean withdraw(A alarm) {
-    Inbox<A> inbox = inboxes[Inbox.indexOf(alarm)];
-    inbox.lock();
-    boolean removed = inbox.hasRoomForSpare() && inbox.remove(alarm);
-    if (removed) {
-      inbox.sparePlaces++;
-      inbox.withdrawn++;
-    }
-    inbox.unlock();
-    return removed;
-  }
-
-  /** Gives all spare places to their owner, at a moment when no other can arise. */
-  public int returnSparePlaces(IntUnaryOperator owner) {
-    int spares = 0;
-    for (Inbox<A> inbox : inboxes) {
-      inbox.lock();
-      spares += inbox.sparePlaces;
-      inbox.sparePlaces = 0;
-    }
-    try {
-      return owner.applyAsInt(spares);
-    } finally {
-      for (Inbox<A> inbox : inboxes) {
-        inbox.unlock();
-      }
-    }
-  }
-
-  public long withdrawnCount() {
-    long count = 0;
-    for (Inbox<A> inbox : inboxes) {
-      inbox.lock();
-      count += inbox.withdrawn;
-      inbox.unlock();
-    }
-    return count;
   }
 
   private static void wake(@Nullable Thread sleeper) {
@@ -233,7 +116,7 @@ public final class Timer<A extends Entry & Alarm> {
       List<A> batch = new ArrayList<>();
       lock.lock();
       try {
-        emptyInboxes();
+        inboxes.emptyAll();
         while (batch.size() < BATCH) {
           A alarm = wheel.pollDue(now);
           if (alarm == null) {
@@ -275,19 +158,19 @@ public final class Timer<A extends Entry & Alarm> {
         //   this thread: empties the inboxes, and finds nothing due soon
         //   caller:      adds an alarm, sees that this thread is awake, wakes nobody
         //   this thread: sleeps past that alarm
-        looksBy = Clock.NEVER;
-        emptyInboxes();
+        inboxes.looksBy = Clock.NEVER;
+        inboxes.emptyAll();
         if (wheel.size() == 0 && !lingering) {
           idleSince = now;
         }
         lingering = wheel.size() == 0;
         wakeTime = lingering ? idleSince + LINGER_NANOS : wheel.nextDue();
-        if (closed || (lingering && now >= wakeTime)) {
+        if (inboxes.closed || (lingering && now >= wakeTime)) {
           thread = null;
           lingering = false;
           return;
         }
-        looksBy = wakeTime;
+        inboxes.looksBy = wakeTime;
       } finally {
         lock.unlock();
       }
@@ -299,7 +182,7 @@ public final class Timer<A extends Entry & Alarm> {
   public int size() {
     lock.lock();
     try {
-      emptyInboxes();
+      inboxes.emptyAll();
       return wheel.size();
     } finally {
       lock.unlock();
@@ -310,7 +193,7 @@ public final class Timer<A extends Entry & Alarm> {
   public List<A> snapshot() {
     lock.lock();
     try {
-      emptyInboxes();
+      inboxes.emptyAll();
       return wheel.snapshot();
     } finally {
       lock.unlock();
@@ -324,8 +207,8 @@ public final class Timer<A extends Entry & Alarm> {
     synchronized (handOver) {
       lock.lock();
       try {
-        closed = true;
-        emptyInboxes();
+        inboxes.closed = true;
+        inboxes.emptyAll();
         rest = wheel.snapshot();
         rest.forEach(wheel::remove);
         wake(thread);

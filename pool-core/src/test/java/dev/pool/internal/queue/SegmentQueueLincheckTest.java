@@ -91,6 +91,7 @@ public class SegmentQueueLincheckTest {
       }
       queue.reserve(0);
       queue.reserve(0);
+      Places.findOnDemand(second);
       queue.offer(second, 0);
     }
 

@@ -1,0 +1,153 @@
+package dev.pool.internal.timer;
+
+import dev.pool.internal.queue.BriefLock;
+import dev.pool.internal.queue.Entry;
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * A timer's way in. Each thread adds to its own {@link Inbox}, and whoever reads the wheel empties
+ * them all into it first. The wheel's lock is taken before an inbox's.
+ *
+ * <p>An alarm that is withdrawn from an inbox leaves a spare place there for the next one. So an
+ * owner that limits its alarms touches no shared counter to set and cancel a timeout.
+ */
+public final class Inboxes<A extends Entry & Alarm> {
+  private final Inbox<A>[] all;
+  private final BriefLock wheelLock;
+  private final TimerWheel<A> wheel;
+
+  // The timer writes these two before it empties the inboxes.
+  volatile boolean closed;
+
+  /** When the timer's thread will next look, at the latest; 0 while it is being woken. */
+  volatile long looksBy = Clock.NEVER;
+
+  @SuppressWarnings("unchecked")
+  Inboxes(BriefLock wheelLock, TimerWheel<A> wheel) {
+    this.wheelLock = wheelLock;
+    this.wheel = wheel;
+    all = (Inbox<A>[]) new Inbox<?>[Inbox.COUNT];
+    Arrays.setAll(all, Inbox::new);
+  }
+
+  /** Adds an alarm, unless the timer is closed. */
+  boolean add(A alarm) {
+    Inbox<A> inbox = all[Inbox.indexForCurrentThread()];
+    lockWithRoom(inbox);
+    try {
+      if (closed) {
+        return false;
+      }
+      inbox.add(alarm);
+      return true;
+    } finally {
+      inbox.unlock();
+    }
+  }
+
+  /** Adds an alarm if there is a spare place for it and the timer's thread need not be woken. */
+  public boolean addInSparePlace(A alarm) {
+    Inbox<A> inbox = all[Inbox.indexForCurrentThread()];
+    if (inbox.sparePlaces == 0) {
+      return false; // Only a hint, read without the lock.
+    }
+    lockWithRoom(inbox);
+    try {
+      if (inbox.sparePlaces == 0 || closed || alarm.dueAt() < looksBy) {
+        return false;
+      }
+      inbox.add(alarm);
+      inbox.sparePlaces--;
+      return true;
+    } finally {
+      inbox.unlock();
+    }
+  }
+
+  private void lockWithRoom(Inbox<A> inbox) {
+    inbox.lock();
+    while (inbox.isFull()) {
+      inbox.unlock();
+      wheelLock.lock();
+      try {
+        empty(inbox);
+      } finally {
+        wheelLock.unlock();
+      }
+      inbox.lock();
+    }
+  }
+
+  /** Needs the wheel's lock. */
+  void emptyAll() {
+    for (Inbox<A> inbox : all) {
+      empty(inbox);
+    }
+  }
+
+  private void empty(Inbox<A> inbox) {
+    inbox.lock();
+    try {
+      inbox.moveTo(wheel);
+    } finally {
+      inbox.unlock();
+    }
+  }
+
+  /** Removes an alarm if it is still in its inbox. */
+  boolean remove(A alarm) {
+    Inbox<A> inbox = all[Inbox.indexOf(alarm)];
+    inbox.lock();
+    try {
+      return inbox.remove(alarm);
+    } finally {
+      inbox.unlock();
+    }
+  }
+
+  /** The same, but it is counted and leaves a spare place. */
+  public boolean withdraw(A alarm) {
+    Inbox<A> inbox = all[Inbox.indexOf(alarm)];
+    inbox.lock();
+    try {
+      if (!inbox.hasRoomForSpare() || !inbox.remove(alarm)) {
+        return false;
+      }
+      inbox.sparePlaces++;
+      inbox.withdrawn++;
+      return true;
+    } finally {
+      inbox.unlock();
+    }
+  }
+
+  /** Gives all spare places to their owner, at a moment when no other can arise. */
+  public int returnSparePlaces(IntUnaryOperator owner) {
+    int spares = 0;
+    int locked = 0;
+    try {
+      for (Inbox<A> inbox : all) {
+        inbox.lock();
+        locked++;
+        spares += inbox.sparePlaces;
+        inbox.sparePlaces = 0;
+      }
+      return owner.applyAsInt(spares);
+    } finally {
+      while (locked > 0) {
+        all[--locked].unlock();
+      }
+    }
+  }
+
+  public long withdrawnCount() {
+    long count = 0;
+    for (Inbox<A> inbox : all) {
+      inbox.lock();
+      count += inbox.withdrawn;
+      inbox.unlock();
+    }
+    return count;
+  }
+}

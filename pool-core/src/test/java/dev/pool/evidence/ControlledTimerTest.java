@@ -1,0 +1,119 @@
+package dev.pool.evidence;
+
+import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pool.DropReason;
+import dev.pool.PoolStats;
+import dev.pool.ScheduledThreadPool;
+import dev.pool.ThreadPool;
+import dev.pool.internal.timer.Reminder;
+import dev.pool.internal.timer.Timer;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** The races of timers, with one thread frozen before each of its steps in turn. */
+@ExtendWith(Stepping.class)
+@Timeout(value = 10, unit = MINUTES)
+class ControlledTimerTest {
+  private static final Runnable NOTHING = () -> {};
+
+  private static ScheduledThreadPool scheduler(Schedule schedule, int capacity) {
+    return schedule.buildScheduled(
+        ThreadPool.builder("race").coreSize(1).prestart(true).queueCapacity(capacity));
+  }
+
+  private static final class Bell extends Reminder {
+    final CountDownLatch rung = new CountDownLatch(1);
+
+    @Override
+    public void ring() {
+      rung.countDown();
+    }
+  }
+
+  @Test
+  void alarmSetAsTheTimerThreadGoesToSleepRings() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          Timer<Reminder> timer =
+              new Timer<>(schedule.workers(), due -> due.forEach(Reminder::ring));
+          Bell near = new Bell();
+          schedule.race(() -> new Bell().set(timer, DAYS.toNanos(1)), () -> near.set(timer, 0));
+          assertThat(near.rung.await(1, DAYS)).isTrue();
+          timer.close();
+        });
+  }
+
+  @Test
+  void timerCancelledOnItsWayIntoTheWheelIsGoneAndCountedOnce() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ScheduledThreadPool pool = scheduler(schedule, 1);
+          Future<?> timer = pool.schedule(NOTHING, 1, DAYS);
+          schedule.race(() -> timer.cancel(false), pool::stats);
+          PoolStats stats = pool.stats();
+          assertThat(stats.timerCount()).isZero();
+          assertThat(stats.queueRemaining()).isOne();
+          assertThat(stats.droppedCount(DropReason.CANCELLED)).isOne();
+        });
+  }
+
+  @Test
+  void placeOfACancelledTimerGoesToExactlyOneOfTwoCallers() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ScheduledThreadPool pool = scheduler(schedule, 2);
+          pool.schedule(NOTHING, 1, DAYS);
+          AtomicInteger accepted = new AtomicInteger();
+          Future<?> holder = pool.schedule(NOTHING, 2, DAYS);
+          schedule.race(
+              () -> {
+                holder.cancel(false);
+                tryToSchedule(pool, accepted);
+              },
+              () -> tryToSchedule(pool, accepted));
+          assertThat(accepted).hasValue(1);
+          pool.cancelTimers();
+        });
+  }
+
+  private static void tryToSchedule(ScheduledThreadPool pool, AtomicInteger accepted) {
+    try {
+      pool.schedule(NOTHING, 2, DAYS);
+      accepted.incrementAndGet();
+    } catch (RejectedExecutionException full) {
+      assertThat(full).hasMessageContaining("rejected");
+    }
+  }
+
+  @Test
+  void timerInASparePlaceDuringShutdownNowIsReturnedOrRefused() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ScheduledThreadPool pool = scheduler(schedule, 2);
+          pool.schedule(NOTHING, 1, DAYS);
+          AtomicInteger accepted = new AtomicInteger(1);
+          AtomicInteger returned = new AtomicInteger();
+          schedule.race(
+              () -> {
+                try {
+                  if (!pool.schedule(NOTHING, 2, DAYS).cancel(false)) {
+                    accepted.incrementAndGet();
+                  }
+                } catch (RejectedExecutionException shutDown) {
+                  return;
+                }
+                tryToSchedule(pool, accepted);
+              },
+              () -> returned.set(pool.shutdownNow().size()));
+          assertThat(returned).hasValue(accepted.get());
+        });
+  }
+}

@@ -1,0 +1,64 @@
+package dev.pool.internal.queue;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(value = 2, unit = MINUTES)
+class BriefLockTest {
+  private static final int THREADS = 8;
+  private static final int TURNS_EACH = 200_000;
+
+  private final BriefLock lock = new BriefLock();
+  private int guarded;
+
+  @Test
+  void everyThreadGetsItsTurnsAndNoneOverlap() throws InterruptedException {
+    List<Thread> threads = Stream.generate(() -> start(this::count)).limit(THREADS).toList();
+    for (Thread thread : threads) {
+      thread.join();
+    }
+    assertThat(guarded).isEqualTo(THREADS * TURNS_EACH);
+  }
+
+  private void count() {
+    for (int turn = 0; turn < TURNS_EACH; turn++) {
+      lock.lock();
+      guarded++;
+      lock.unlock();
+    }
+  }
+
+  @Test
+  void waitingForItUsesUpNoWakeUp() {
+    lock.lock();
+    Thread waiter =
+        start(
+            () -> {
+              LockSupport.unpark(Thread.currentThread());
+              lock.lock();
+              LockSupport.park();
+            });
+    await()
+        .pollInterval(Duration.ofMillis(1))
+        .atMost(1, MINUTES)
+        .until(() -> waiter.getState() == Thread.State.TIMED_WAITING);
+    lock.unlock();
+
+    await().atMost(1, MINUTES).until(() -> !waiter.isAlive());
+  }
+
+  private static Thread start(Runnable body) {
+    Thread thread = new Thread(body);
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+}
