@@ -209,6 +209,7 @@ class ControlledScheduleTest {
           CountDownLatch mayEnd = new CountDownLatch(1);
           Callable<Boolean> hold = () -> mayEnd.await(1, DAYS);
           schedule.race(() -> key.submit(() -> {}), () -> key.submit(hold));
+          schedule.awaitQuiet();
           Future<?> last = key.submit(() -> {});
           schedule.awaitQuiet();
           assertThat(last).as("a task behind one that runs").isNotDone();

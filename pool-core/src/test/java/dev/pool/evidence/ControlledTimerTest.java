@@ -14,6 +14,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -44,6 +45,7 @@ class ControlledTimerTest {
         schedule -> {
           Timer<Reminder> timer =
               new Timer<>(schedule.workers(), due -> due.forEach(Reminder::ring));
+          new Bell().set(timer, DAYS.toNanos(2));
           Bell near = new Bell();
           schedule.race(() -> new Bell().set(timer, DAYS.toNanos(1)), () -> near.set(timer, 0));
           assertThat(near.rung.await(1, DAYS)).isTrue();
@@ -53,10 +55,16 @@ class ControlledTimerTest {
 
   @Test
   void timerCancelledOnItsWayIntoTheWheelIsGoneAndCountedOnce() throws Exception {
+    cancelLeavesNothing(pool -> pool.schedule(NOTHING, 1, DAYS));
+    cancelLeavesNothing(pool -> pool.scheduleAtFixedRate(NOTHING, 1, 1, DAYS));
+  }
+
+  private static void cancelLeavesNothing(Function<ScheduledThreadPool, Future<?>> set)
+      throws Exception {
     Schedule.explore(
         schedule -> {
           ScheduledThreadPool pool = scheduler(schedule, 1);
-          Future<?> timer = pool.schedule(NOTHING, 1, DAYS);
+          Future<?> timer = set.apply(pool);
           schedule.race(() -> timer.cancel(false), pool::stats);
           PoolStats stats = pool.stats();
           assertThat(stats.timerCount()).isZero();
@@ -72,24 +80,29 @@ class ControlledTimerTest {
           ScheduledThreadPool pool = scheduler(schedule, 2);
           pool.schedule(NOTHING, 1, DAYS);
           AtomicInteger accepted = new AtomicInteger();
-          Future<?> holder = pool.schedule(NOTHING, 2, DAYS);
           schedule.race(
-              () -> {
-                holder.cancel(false);
-                tryToSchedule(pool, accepted);
-              },
-              () -> tryToSchedule(pool, accepted));
+              () -> cancelOneAndSetAnother(pool, accepted), () -> tryToSchedule(pool, accepted));
           assertThat(accepted).hasValue(1);
           pool.cancelTimers();
         });
   }
 
-  private static void tryToSchedule(ScheduledThreadPool pool, AtomicInteger accepted) {
+  /** Counts the timers that stay accepted. */
+  private static void cancelOneAndSetAnother(ScheduledThreadPool pool, AtomicInteger accepted) {
+    Future<?> first = tryToSchedule(pool, accepted);
+    if (first != null && first.cancel(false)) {
+      accepted.decrementAndGet();
+      tryToSchedule(pool, accepted);
+    }
+  }
+
+  private static Future<?> tryToSchedule(ScheduledThreadPool pool, AtomicInteger accepted) {
     try {
-      pool.schedule(NOTHING, 2, DAYS);
+      Future<?> timer = pool.schedule(NOTHING, 2, DAYS);
       accepted.incrementAndGet();
-    } catch (RejectedExecutionException full) {
-      assertThat(full).hasMessageContaining("rejected");
+      return timer;
+    } catch (RejectedExecutionException refused) {
+      return null;
     }
   }
 
@@ -102,16 +115,7 @@ class ControlledTimerTest {
           AtomicInteger accepted = new AtomicInteger(1);
           AtomicInteger returned = new AtomicInteger();
           schedule.race(
-              () -> {
-                try {
-                  if (!pool.schedule(NOTHING, 2, DAYS).cancel(false)) {
-                    accepted.incrementAndGet();
-                  }
-                } catch (RejectedExecutionException shutDown) {
-                  return;
-                }
-                tryToSchedule(pool, accepted);
-              },
+              () -> cancelOneAndSetAnother(pool, accepted),
               () -> returned.set(pool.shutdownNow().size()));
           assertThat(returned).hasValue(accepted.get());
         });

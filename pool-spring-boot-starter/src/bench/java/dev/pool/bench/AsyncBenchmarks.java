@@ -39,6 +39,9 @@ public class AsyncBenchmarks {
   @Param("8000")
   public int size;
 
+  @Param("true")
+  public boolean meters;
+
   private ConfigurableApplicationContext context;
   private Service service;
   private IntFunction<Executor> voidMethod;
@@ -49,7 +52,8 @@ public class AsyncBenchmarks {
         new SpringApplicationBuilder(Service.class)
             .sources(autoConfigurations())
             .web(WebApplicationType.NONE)
-            .properties("spring.main.banner-mode=off", "logging.level.root=warn");
+            .properties("spring.main.banner-mode=off", "logging.level.root=warn")
+            .properties("management.metrics.enable.executor=" + meters);
     if (!contender.isPeer()) {
       application.properties("pool.executors.bench.core-size=8", "pool.primary=bench");
     }
@@ -91,12 +95,15 @@ public class AsyncBenchmarks {
     if (!worker.startsWith(contender.isPeer() ? "task-" : "bench-")) {
       throw new IllegalStateException("@Async ran on " + worker + ", not on " + contender);
     }
-    MeterRegistry meters = context.getBean(MeterRegistry.class);
+    if (!meters) {
+      return;
+    }
+    MeterRegistry registry = context.getBean(MeterRegistry.class);
     if (contender.isPeer()) {
-      meters.get("executor.completed").functionCounter();
+      registry.get("executor.completed").functionCounter();
     } else {
-      meters.get("executor").tag("name", "bench").timer();
-      meters.get("executor.idle").tag("name", "bench").timer();
+      registry.get("executor").tag("name", "bench").timer();
+      registry.get("executor.idle").tag("name", "bench").timer();
     }
   }
 

@@ -53,9 +53,9 @@ final class Suite {
         roundTrip("submit-12", "12 callers", 12).against(ALL_PEERS).lead(2),
         invokeAll("invoke-all", "16 small tasks", 16).against(ALL_PEERS).lead(2),
         chains("chains", 16, 250).against(ALL_PEERS).lead(1.5),
-        async("async-void", "void, bursts", "voidBurst").size(BURST),
-        async("async-future", "`CompletableFuture`, bursts", "futureBurst").size(BURST),
-        async("async-round-trip", "`CompletableFuture`, round trips", "futureRoundTrip"),
+        async("async-void", "void, bursts", "voidBurst").size(BURST).lead(2),
+        async("async-future", "`CompletableFuture`, bursts", "futureBurst").size(BURST).lead(2),
+        async("async-round-trip", "`CompletableFuture`, round trips", "futureRoundTrip").lead(2),
         cancel("cancel-1k-1", 1_000, 1),
         cancel("cancel-1k-4", 1_000, 4),
         cancel("cancel-1m-1", MILLION, 1).largeHeap(),
@@ -108,6 +108,7 @@ final class Suite {
         roundTrip("submit-threads-256", "256 threads", 1).with("threads", 256),
         roundTrip("submit-2", "2 callers", 2),
         roundTrip("submit-64", "64 callers", 64),
+        burst("compute-300ns", "tasks compute for 0.3 µs", 1).computing(0.3),
         burst("compute-1us", "tasks compute for 1 µs", 1).computing(1),
         burst("compute-5us", "tasks compute for 5 µs", 1).size(2_000).computing(5),
         full("full-16", "", 1, 16),
@@ -118,7 +119,9 @@ final class Suite {
         burst("threads-first", "2 to 16 threads, threads first", 1)
             .with("core", 2)
             .with("threads", 16)
-            .with("growth", Growth.THREADS_FIRST));
+            .with("growth", Growth.THREADS_FIRST),
+        cancelLater("cancel-later-1", "one caller", 1),
+        cancelLater("cancel-later-4", "4 callers", 4));
   }
 
   private static List<Workload> features() {
@@ -134,6 +137,12 @@ final class Suite {
         feature("run-timeout-small", "run timeout, 100 tasks at a time", Feature.RUN_TIMEOUT)
             .size(100),
         feature("run-timeout-large", "run timeout", Feature.RUN_TIMEOUT),
+        async("async-void-bare", "void, bursts, meters off", "voidBurst")
+            .size(BURST)
+            .with("meters", false),
+        async("async-future-bare", "`CompletableFuture`, bursts, meters off", "futureBurst")
+            .size(BURST)
+            .with("meters", false),
         feature("block", "`block` with room in the queue", Feature.BLOCK),
         feature("virtual-small", "8 virtual threads", Feature.VIRTUAL_THREADS)
             .against(virtual)
@@ -218,8 +227,7 @@ final class Suite {
   private static Workload async(String name, String detail, String method) {
     return new Workload(name, "`@Async`, " + detail, AsyncBenchmarks.class, method)
         .longWarmUp()
-        .against(List.of(SPRING))
-        .lead(2);
+        .against(List.of(SPRING));
   }
 
   private static Workload timers(String name, String title, String method) {
@@ -233,6 +241,11 @@ final class Suite {
         .with("pending", pending)
         .callers(callers)
         .lead(2);
+  }
+
+  private static Workload cancelLater(String name, String who, int callers) {
+    return timers(name, "Schedule, and cancel 1,000 timers later, " + who, "scheduleAndCancelLater")
+        .callers(callers);
   }
 
   private static Workload resource(String name, String title, String method) {

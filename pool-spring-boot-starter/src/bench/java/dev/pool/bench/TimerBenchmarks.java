@@ -6,6 +6,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import com.sun.management.OperatingSystemMXBean;
 import dev.pool.ThreadPool;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -64,6 +68,23 @@ public class TimerBenchmarks {
   @Benchmark
   public boolean scheduleThenCancel() {
     return scheduleDistant(scheduler).cancel(false);
+  }
+
+  @Benchmark
+  public boolean scheduleAndCancelLater(Window window) {
+    return window.replaceOldest(scheduleDistant(scheduler)).cancel(false);
+  }
+
+  /** One caller's latest timers. */
+  @State(Scope.Thread)
+  public static class Window {
+    private final Queue<Future<?>> timers =
+        new ArrayDeque<>(Collections.nCopies(1_000, new CompletableFuture<>()));
+
+    Future<?> replaceOldest(Future<?> newest) {
+      timers.add(newest);
+      return timers.remove();
+    }
   }
 
   /**

@@ -14,7 +14,7 @@ final class Workload {
   List<Target> targets = List.of(Target.none(Metric.TIME));
   int callers = 1;
   int tasksPerCall = 1;
-  int computeMicros;
+  double computeMicros;
   int heapMegabytes = 256;
   int warmUpFactor = 1;
   int minimumJava = 17;
@@ -61,7 +61,7 @@ final class Workload {
     return with("chains", chains).with("size", stages);
   }
 
-  Workload computing(int micros) {
+  Workload computing(double micros) {
     computeMicros = micros;
     return this;
   }

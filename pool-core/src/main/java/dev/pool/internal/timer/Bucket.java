@@ -51,6 +51,11 @@ class Bucket<A extends Entry & Alarm> {
     earliest = Math.min(earliest, alarm.dueAt());
   }
 
+  /** Moves to a new array, because storing into a young one is cheap under G1. */
+  final void renew() {
+    alarms = alarms.clone();
+  }
+
   /** Removes an alarm by moving the last one into its slot. */
   void remove(A alarm) {
     int slot = Places.slotOf(alarm);

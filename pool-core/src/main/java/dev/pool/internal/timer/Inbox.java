@@ -2,8 +2,6 @@ package dev.pool.internal.timer;
 
 import dev.pool.internal.queue.BriefLock;
 import dev.pool.internal.queue.Entry;
-import dev.pool.internal.queue.Places;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The alarms that a few threads added last, on their way into the wheel. One that is removed from
@@ -14,13 +12,12 @@ final class Inbox<A extends Entry & Alarm> extends BriefLock {
   static final int COUNT =
       Math.min(64, 4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()));
 
-  private static final int SIZE = 256;
+  /** Small enough that emptying a full one delays no due alarm by much. */
+  private static final int SIZE = 8_192;
 
-  /** Used once, because storing into a young array is cheap under every collector. */
-  private @Nullable Object @Nullable [] alarms;
+  private static final long ADDS_PER_RENEWAL = 65_536;
 
-  private int used;
-  private int held;
+  private final Bucket<A> alarms = new Bucket<>(-1);
   private long arrivals;
 
   /** Places that withdrawn alarms have left for the next ones; see {@link Inboxes}. */
@@ -46,7 +43,7 @@ final class Inbox<A extends Entry & Alarm> extends BriefLock {
   }
 
   boolean isFull() {
-    return used == SIZE;
+    return alarms.size() == SIZE;
   }
 
   boolean hasRoomForSpare() {
@@ -54,37 +51,27 @@ final class Inbox<A extends Entry & Alarm> extends BriefLock {
   }
 
   void add(A alarm) {
-    @Nullable Object[] slots = alarms;
-    if (slots == null) {
-      slots = new Object[SIZE];
-      alarms = slots;
+    arrivals += COUNT;
+    alarm.arrival(arrivals);
+    if ((arrivals & (ADDS_PER_RENEWAL * COUNT - 1)) < COUNT) {
+      alarms.renew();
     }
-    alarm.arrival(arrivals += COUNT);
-    Places.move(alarm, used);
-    slots[used++] = alarm;
-    held++;
+    alarms.add(alarm);
   }
 
   boolean remove(A alarm) {
-    int slot = Places.slotOf(alarm);
-    if (alarms == null || slot >= used || alarms[slot] != alarm) {
-      return false;
+    boolean held = alarms.holds(alarm);
+    if (held) {
+      alarms.remove(alarm);
     }
-    alarms[slot] = null;
-    held--;
-    return true;
+    return held;
   }
 
-  @SuppressWarnings("unchecked")
   void moveTo(TimerWheel<A> wheel) {
-    for (int slot = 0; alarms != null && held > 0; slot++) {
-      Object alarm = alarms[slot];
-      if (alarm != null) {
-        wheel.add((A) alarm);
-        held--;
-      }
+    while (alarms.size() > 0) {
+      A alarm = alarms.get(alarms.size() - 1);
+      alarms.remove(alarm);
+      wheel.add(alarm);
     }
-    alarms = null;
-    used = 0;
   }
 }

@@ -33,6 +33,12 @@ public final class Timer<A extends Entry & Alarm> {
   private @Nullable Thread thread;
   private boolean lingering;
 
+  /** Whether a removal has emptied the wheel since the thread last looked. */
+  private boolean ranEmpty;
+
+  /** Whether the thread will look within the time of a linger, and so needs no word of that. */
+  private boolean looksSoon;
+
   public final Inboxes<A> inboxes = new Inboxes<>(lock, wheel);
 
   /** The receiver gets the due alarms; it must be quick and run no code of the user's. */
@@ -92,7 +98,8 @@ public final class Timer<A extends Entry & Alarm> {
     lock.lock();
     try {
       removed = wheel.remove(alarm);
-      if (wheel.size() == 0 && thread != null && !lingering && inboxes.looksBy > 0) {
+      ranEmpty |= removed && wheel.size() == 0;
+      if (ranEmpty && thread != null && !looksSoon && inboxes.looksBy > 0) {
         inboxes.looksBy = 0;
         sleeper = thread;
       }
@@ -164,7 +171,12 @@ public final class Timer<A extends Entry & Alarm> {
           idleSince = now;
         }
         lingering = wheel.size() == 0;
-        wakeTime = lingering ? idleSince + LINGER_NANOS : wheel.nextDue();
+        looksSoon = lingering || ranEmpty;
+        ranEmpty = false;
+        wakeTime =
+            lingering
+                ? idleSince + LINGER_NANOS
+                : Math.min(wheel.nextDue(), looksSoon ? now + LINGER_NANOS : Clock.NEVER);
         if (inboxes.closed || (lingering && now >= wakeTime)) {
           thread = null;
           lingering = false;
