@@ -22,6 +22,37 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** While a thread is free, no task waits and none is refused. */
 class LivenessTest extends PoolFixture {
+  @Test
+  void callersThatOverflowTheirStacksLeaveNoLockHeld() throws Exception {
+    ThreadPool pool = start(builder(1, -1));
+    occupy(pool);
+    for (int padding = 0; padding < 300; padding++) {
+      int frames = padding;
+      Thread caller = new Thread(null, () -> overflowAfter(frames, pool), "deep", 200_000);
+      caller.setDaemon(true);
+      caller.start();
+      caller.join();
+      assertThat(inBackground(pool::stats).result().poolSize()).isOne();
+    }
+    pool.shutdownNow();
+  }
+
+  private static void overflowAfter(int frames, ThreadPool pool) {
+    try {
+      recurse(frames, pool);
+    } catch (StackOverflowError expected) {
+      // It comes at another step of the pool's for each number of frames.
+    }
+  }
+
+  @SuppressWarnings("InfiniteRecursion")
+  private static void recurse(int framesBeforeTheFirstCall, ThreadPool pool) {
+    if (framesBeforeTheFirstCall <= 0) {
+      pool.submit(NOTHING).cancel(false);
+    }
+    recurse(framesBeforeTheFirstCall - 1, pool);
+  }
+
   private static final Duration INSTANT = Duration.ofNanos(2_000);
 
   @ParameterizedTest

@@ -198,6 +198,35 @@ class SchedulerTest extends PoolFixture {
   }
 
   @Test
+  void waitingTimerIsNotTakenToRunOnSomeWorker() throws Exception {
+    ScheduledThreadPool two = startScheduler(2, 100);
+    Gate keyHeld = gate();
+    List<Future<?>> timers = new ArrayList<>();
+    upTo(4).forEach(i -> timers.add(two.schedule(NOTHING, 1, HOURS)));
+    Future<?> holder =
+        two.forKey("key")
+            .submit(
+                () -> {
+                  keyHeld.run();
+                  return timers.get(2).get();
+                });
+    keyHeld.awaitArrival();
+
+    Future<?> parent = two.submit(() -> two.forKey("key").submit(NOTHING).get());
+    eventually(
+        () ->
+            assertThat(two.runningTasks())
+                .hasSize(2)
+                .allMatch(task -> task.threadState() != Thread.State.RUNNABLE));
+
+    keyHeld.open();
+    consistently(() -> assertThat(holder).isNotDone());
+
+    two.cancelTimers();
+    resultOf(parent);
+  }
+
+  @Test
   void blockWaitsForATimersPlace() throws Exception {
     ScheduledThreadPool small =
         track(builder(1, 1).rejectionPolicy(RejectionPolicy.block(LONG)).buildScheduled());

@@ -1,5 +1,7 @@
 package dev.pool.internal.engine;
 
+import static dev.pool.internal.queue.BriefLock.FREE;
+
 import dev.pool.QueueOrder;
 import dev.pool.internal.queue.BriefLock;
 import dev.pool.internal.queue.TaskQueue;
@@ -106,7 +108,7 @@ final class Lanes {
           return follow(lane, lane.last, member, overdraft);
         }
       } finally {
-        lock.unlock();
+        lock.state = FREE;
       }
       lanes.remove(lane.key, lane);
     }
@@ -158,7 +160,7 @@ final class Lanes {
       unlink(lane, member);
       emptied = lane.last == null;
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
     if (emptied) {
       lanes.remove(lane.key, lane);
@@ -208,7 +210,7 @@ final class Lanes {
       Lane lane = member.lane;
       return lane == null || lane.leader == null ? task : lane.leader.job;
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -234,7 +236,7 @@ final class Lanes {
         found.add(new Candidate(next.job, Job.priority(next.job), next.ticket));
       }
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
     return found.stream();
   }
@@ -250,7 +252,7 @@ final class Lanes {
           unlink(lane, last);
         }
       } finally {
-        lock.unlock();
+        lock.state = FREE;
       }
     }
     followers.sort(Comparator.comparingLong(member -> member.ticket));

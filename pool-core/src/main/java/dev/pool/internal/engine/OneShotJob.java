@@ -32,7 +32,8 @@ final class OneShotJob<V extends @Nullable Object> extends TimerJob<V> {
 
   @Override
   @Nullable Thread runner() {
-    return requireNonNull(engine).workers.threadOf(Places.slotOf(this));
+    // While it waits, its slot is that in the timer.
+    return isWaiting() ? null : requireNonNull(engine).workers.threadOf(Places.slotOf(this));
   }
 
   @Override

@@ -35,7 +35,7 @@ public final class Backoff {
     }
   }
 
-  /** Waits without parking. A virtual thread stays on its carrier. */
+  /** Waits without parking. */
   static void stayAway(long nanos) {
     long start = System.nanoTime();
     do {

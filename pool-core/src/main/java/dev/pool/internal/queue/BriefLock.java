@@ -4,13 +4,16 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * A lock for sections of a few nanoseconds. It keeps no list of waiters, so unlocking is one plain
- * store. Neither fair nor reentrant. A class extends it to have the lock on its own cache line.
+ * A lock for sections of a few nanoseconds. Unlocking is one store and wakes nobody. Neither fair
+ * nor reentrant. A class extends it to have the lock on its own cache line.
  *
  * <p>Two threads that take it in turns spend their time fetching each other's data. So one that
  * meets a thread in full flow leaves the lock to it for a slice of time.
  */
 public class BriefLock {
+  public static final int FREE = 0;
+  private static final int HELD = 1;
+
   private static final long FIRST_PAUSE_NANOS = 500;
   private static final long SLICE_NANOS = 16_000;
 
@@ -18,52 +21,62 @@ public class BriefLock {
   private static final long FLOW_NANOS = 250;
 
   private static final long NAP_NANOS = 10_000;
-  private static final AtomicIntegerFieldUpdater<BriefLock> TURNS =
-      AtomicIntegerFieldUpdater.newUpdater(BriefLock.class, "turns");
+  private static final AtomicIntegerFieldUpdater<BriefLock> STATE =
+      AtomicIntegerFieldUpdater.newUpdater(BriefLock.class, "state");
 
-  /** Grows by one with each lock and unlock: odd means held. */
-  private volatile int turns;
+  /**
+   * The holder unlocks by setting this to {@link #FREE}. There is no method for that: while a
+   * {@code StackOverflowError} unwinds, the call could overflow too, and leave the lock held.
+   */
+  public volatile int state;
+
+  /** How often it has been taken. Waiters read it racily, only to choose how to wait. */
+  private int turns;
 
   public final void lock() {
-    if (!tryLock(turns)) {
+    if (!STATE.compareAndSet(this, FREE, HELD)) {
       awaitTurn();
     }
+    turns++;
   }
 
-  private boolean tryLock(int seen) {
-    return (seen & 1) == 0 && TURNS.compareAndSet(this, seen, seen + 1);
+  private boolean tryLock() {
+    return state == FREE && STATE.compareAndSet(this, FREE, HELD);
   }
 
-  private void awaitTurn() {
-    int seen = turns;
+  /**
+   * One waiter at a time; the others block on the monitor. Hundreds that polled would keep a
+   * preempted holder from its processor.
+   */
+  private synchronized void awaitTurn() {
     for (long pause = FIRST_PAUSE_NANOS; pause < SLICE_NANOS; pause *= 2) {
-      Backoff.stayAway(pause);
-      int before = seen;
-      seen = turns;
-      if ((seen - before) / 2 <= pause / FLOW_NANOS && tryLock(seen)) {
+      if (turnsDuring(pause) <= pause / FLOW_NANOS && tryLock()) {
         return;
       }
     }
-    boolean napped = false;
-    while (!tryLock(seen)) {
-      Backoff.stayAway(FIRST_PAUSE_NANOS);
-      int before = seen;
-      seen = turns;
-      // A holder that does not move has lost its processor, or has much to do. A virtual thread may
-      // hold another of these locks, and once off its carrier might never get one back.
-      if (seen == before && !Backoff.isOnVirtualThread()) {
-        LockSupport.parkNanos(this, NAP_NANOS);
-        napped = true;
-        seen = turns;
+    while (!tryLock()) {
+      if (turnsDuring(FIRST_PAUSE_NANOS) == 0 && state == HELD) {
+        napUntilItMoves(); // The holder has lost its processor, or has much to do.
       }
-    }
-    if (napped) {
-      // The nap may have used up a wake-up that was meant for this thread's next park.
-      LockSupport.unpark(Thread.currentThread());
     }
   }
 
-  public final void unlock() {
-    TURNS.lazySet(this, turns + 1);
+  private int turnsDuring(long pause) {
+    int before = turns;
+    Backoff.stayAway(pause);
+    return turns - before;
+  }
+
+  private void napUntilItMoves() {
+    boolean interrupted = false;
+    for (int before = turns; state == HELD && turns == before; ) {
+      interrupted |= Thread.interrupted(); // Or the nap would be none.
+      LockSupport.parkNanos(this, NAP_NANOS);
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    // A nap may have used up a wake-up that was meant for this thread's next park.
+    LockSupport.unpark(Thread.currentThread());
   }
 }

@@ -64,7 +64,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
       link(task);
       return true;
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -78,7 +78,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
       reserved++;
       return tickets++;
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -88,7 +88,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
     try {
       reserved--;
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -101,7 +101,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
         reserved--;
       }
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -154,7 +154,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
       taken++;
       return node.task;
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -190,7 +190,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
       }
       return false;
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -200,7 +200,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
     try {
       return entry.place instanceof Node node && node.queue() == this;
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -211,7 +211,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
       Node node = scan(test);
       return node == null ? null : node.task;
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -224,7 +224,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
           ? null
           : new Candidate(node.task, node.priority, node.ticket);
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -246,7 +246,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
     try {
       return tasks + reserved;
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -261,7 +261,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
     try {
       this.capacity = capacity;
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 
@@ -271,7 +271,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
     try {
       closed = true;
     } finally {
-      unlock();
+      state = FREE;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.pool.internal.queue;
 
+import static dev.pool.internal.queue.BriefLock.FREE;
 import static dev.pool.internal.queue.Segment.SIZE;
 
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -136,7 +137,7 @@ public final class SegmentQueue implements TaskQueue {
     try {
       return hasRoomAt(position, overdraft);
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -158,7 +159,7 @@ public final class SegmentQueue implements TaskQueue {
       }
       return position;
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -168,7 +169,7 @@ public final class SegmentQueue implements TaskQueue {
     try {
       reserved--;
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -183,7 +184,7 @@ public final class SegmentQueue implements TaskQueue {
         reserved--;
       }
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -255,7 +256,7 @@ public final class SegmentQueue implements TaskQueue {
           segment = head;
           slot = (int) (position - segment.base);
         } finally {
-          lock.unlock();
+          lock.state = FREE;
         }
       } else if (!take || take(segment, slot, found)) {
         return found;
@@ -334,7 +335,7 @@ public final class SegmentQueue implements TaskQueue {
       int slot = segment == null ? -1 : segment.slotOf(entry);
       return segment != null && slot >= 0 && removeAt(segment, slot, task);
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -345,7 +346,7 @@ public final class SegmentQueue implements TaskQueue {
       Segment segment = segmentOf(entry);
       return segment != null && segment.slotOf(entry) >= 0;
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -419,7 +420,7 @@ public final class SegmentQueue implements TaskQueue {
       }
       return null;
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -430,7 +431,7 @@ public final class SegmentQueue implements TaskQueue {
       long end = tailPosition();
       return (int) Math.min(Integer.MAX_VALUE, Math.max(reserved, end - freedPlaces()));
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -447,7 +448,7 @@ public final class SegmentQueue implements TaskQueue {
       this.capacity = capacity;
       limit = 0;
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -462,7 +463,7 @@ public final class SegmentQueue implements TaskQueue {
       //   caller: adds a task that nobody will run
       put(Mark.CLOSED, NO_LIMIT, true);
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 

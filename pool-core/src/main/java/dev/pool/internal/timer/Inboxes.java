@@ -1,5 +1,7 @@
 package dev.pool.internal.timer;
 
+import static dev.pool.internal.queue.BriefLock.FREE;
+
 import dev.pool.internal.queue.BriefLock;
 import dev.pool.internal.queue.Entry;
 import java.util.Arrays;
@@ -42,7 +44,7 @@ public final class Inboxes<A extends Entry & Alarm> {
       inbox.add(alarm);
       return true;
     } finally {
-      inbox.unlock();
+      inbox.state = FREE;
     }
   }
 
@@ -61,19 +63,19 @@ public final class Inboxes<A extends Entry & Alarm> {
       inbox.sparePlaces--;
       return true;
     } finally {
-      inbox.unlock();
+      inbox.state = FREE;
     }
   }
 
   private void lockWithRoom(Inbox<A> inbox) {
     inbox.lock();
     while (inbox.isFull()) {
-      inbox.unlock();
+      inbox.state = FREE;
       wheelLock.lock();
       try {
         empty(inbox);
       } finally {
-        wheelLock.unlock();
+        wheelLock.state = FREE;
       }
       inbox.lock();
     }
@@ -91,7 +93,7 @@ public final class Inboxes<A extends Entry & Alarm> {
     try {
       inbox.moveTo(wheel);
     } finally {
-      inbox.unlock();
+      inbox.state = FREE;
     }
   }
 
@@ -102,7 +104,7 @@ public final class Inboxes<A extends Entry & Alarm> {
     try {
       return inbox.remove(alarm);
     } finally {
-      inbox.unlock();
+      inbox.state = FREE;
     }
   }
 
@@ -118,7 +120,7 @@ public final class Inboxes<A extends Entry & Alarm> {
       inbox.withdrawn++;
       return true;
     } finally {
-      inbox.unlock();
+      inbox.state = FREE;
     }
   }
 
@@ -136,7 +138,7 @@ public final class Inboxes<A extends Entry & Alarm> {
       return owner.applyAsInt(spares);
     } finally {
       while (locked > 0) {
-        all[--locked].unlock();
+        all[--locked].state = FREE;
       }
     }
   }
@@ -146,7 +148,7 @@ public final class Inboxes<A extends Entry & Alarm> {
     for (Inbox<A> inbox : all) {
       inbox.lock();
       count += inbox.withdrawn;
-      inbox.unlock();
+      inbox.state = FREE;
     }
     return count;
   }

@@ -1,5 +1,7 @@
 package dev.pool.internal.timer;
 
+import static dev.pool.internal.queue.BriefLock.FREE;
+
 import dev.pool.internal.queue.BriefLock;
 import dev.pool.internal.queue.Entry;
 import java.util.ArrayList;
@@ -81,7 +83,7 @@ public final class Timer<A extends Entry & Alarm> {
       inboxes.looksBy = 0;
       sleeper = thread;
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
     wake(sleeper);
   }
@@ -104,7 +106,7 @@ public final class Timer<A extends Entry & Alarm> {
         sleeper = thread;
       }
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
     wake(sleeper);
     return removed;
@@ -132,7 +134,7 @@ public final class Timer<A extends Entry & Alarm> {
           batch.add(alarm);
         }
       } finally {
-        lock.unlock();
+        lock.state = FREE;
       }
       if (!batch.isEmpty()) {
         survive(() -> receiver.accept(batch));
@@ -184,7 +186,7 @@ public final class Timer<A extends Entry & Alarm> {
         }
         inboxes.looksBy = wakeTime;
       } finally {
-        lock.unlock();
+        lock.state = FREE;
       }
       Thread.interrupted();
       LockSupport.parkNanos(this, wakeTime - now);
@@ -197,7 +199,7 @@ public final class Timer<A extends Entry & Alarm> {
       inboxes.emptyAll();
       return wheel.size();
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -208,7 +210,7 @@ public final class Timer<A extends Entry & Alarm> {
       inboxes.emptyAll();
       return wheel.snapshot();
     } finally {
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -225,7 +227,7 @@ public final class Timer<A extends Entry & Alarm> {
         rest.forEach(wheel::remove);
         wake(thread);
       } finally {
-        lock.unlock();
+        lock.state = FREE;
       }
     }
     rest.sort(

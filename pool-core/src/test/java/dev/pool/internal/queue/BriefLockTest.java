@@ -1,5 +1,6 @@
 package dev.pool.internal.queue;
 
+import static dev.pool.internal.queue.BriefLock.FREE;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -19,20 +20,11 @@ class BriefLockTest {
   private final BriefLock lock = new BriefLock();
   private int guarded;
 
-  @Test
-  void everyThreadGetsItsTurnsAndNoneOverlap() throws InterruptedException {
-    List<Thread> threads = Stream.generate(() -> start(this::count)).limit(THREADS).toList();
-    for (Thread thread : threads) {
-      thread.join();
-    }
-    assertThat(guarded).isEqualTo(THREADS * TURNS_EACH);
-  }
-
   private void count() {
     for (int turn = 0; turn < TURNS_EACH; turn++) {
       lock.lock();
       guarded++;
-      lock.unlock();
+      lock.state = FREE;
     }
   }
 
@@ -50,9 +42,26 @@ class BriefLockTest {
         .pollInterval(Duration.ofMillis(1))
         .atMost(1, MINUTES)
         .until(() -> waiter.getState() == Thread.State.TIMED_WAITING);
-    lock.unlock();
+    lock.state = FREE;
 
     await().atMost(1, MINUTES).until(() -> !waiter.isAlive());
+  }
+
+  @Test
+  void onlyOneOfManyWaitersPollsAndAllGetTheirTurns() throws InterruptedException {
+    lock.lock();
+    List<Thread> threads = Stream.generate(() -> start(this::count)).limit(THREADS).toList();
+    await()
+        .atMost(1, MINUTES)
+        .until(
+            () ->
+                threads.stream().filter(thread -> thread.getState() == Thread.State.BLOCKED).count()
+                    == THREADS - 1);
+    lock.state = FREE;
+    for (Thread thread : threads) {
+      thread.join();
+    }
+    assertThat(guarded).isEqualTo(THREADS * TURNS_EACH);
   }
 
   private static Thread start(Runnable body) {
