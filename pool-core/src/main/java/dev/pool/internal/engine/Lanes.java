@@ -22,23 +22,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lanes {
   /** A user's key with its hash at submission, so that a key that changes leaves nothing behind. */
-  private static class Key {
-    final Object given;
-    final int hash;
-
-    Key(Object given, int hash) {
-      this.given = given;
-      this.hash = hash;
-    }
-
+  private record Key(Object given, int hash) {
     @Override
-    public final int hashCode() {
+    public int hashCode() {
       return hash;
     }
 
     @Override
-    public final boolean equals(@Nullable Object other) {
-      return other instanceof Key key && (given == key.given || given.equals(key.given));
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key && given.equals(key.given);
     }
   }
 
@@ -53,17 +45,18 @@ final class Lanes {
     @Nullable Member last;
 
     Lane(Member first) {
-      key = new Key(first.given, first.hash);
+      key = first.key;
       leader = first;
       last = first;
     }
 
-    /** Or a task would be refused for a busy key whose only leader is about to be refused too. */
+    /** Without this wait, a task could be refused for a key whose only leader is being refused. */
     synchronized void awaitOpening() {}
   }
 
   /** A keyed job's place in its line. */
-  static final class Member extends Key {
+  static final class Member {
+    private final Key key;
     private final Job<?> job;
     private @Nullable Lane lane;
     private @Nullable Member previous;
@@ -71,7 +64,7 @@ final class Lanes {
     private long ticket;
 
     Member(Object key, Job<?> job) {
-      super(key, key.hashCode());
+      this.key = new Key(key, key.hashCode());
       this.job = job;
     }
   }
@@ -89,7 +82,7 @@ final class Lanes {
   /** Makes one attempt to join the key's line; {@code lead} places the job if the line is empty. */
   boolean join(Member member, int overdraft, BooleanSupplier lead) {
     while (true) {
-      Lane lane = lanes.get(member);
+      Lane lane = lanes.get(member.key);
       if (lane == null) {
         Lane fresh = new Lane(member);
         synchronized (fresh) {
@@ -196,7 +189,7 @@ final class Lanes {
   /** Whether this task has a key, and would have to wait behind it. */
   boolean isKeyBusy(Runnable task) {
     Member member = Job.member(task);
-    return member != null && lanes.containsKey(member);
+    return member != null && lanes.containsKey(member.key);
   }
 
   /** Returns the job at the front of this job's line, or the job itself if it is in none. */

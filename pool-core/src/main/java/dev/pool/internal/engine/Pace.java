@@ -37,8 +37,7 @@ final class Pace {
    */
   private boolean keptUpLately;
 
-  // A trial, in which one worker naps for as long as the others do about as well without it. These
-  // race too.
+  // In a trial one worker naps while the others do about as well without it. These race too.
   private long bestSharedPace = DOUBTFUL_NANOS;
   private long trialEndsAt;
   private long nextTrialAt;

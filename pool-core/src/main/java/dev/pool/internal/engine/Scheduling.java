@@ -4,7 +4,6 @@ import dev.pool.DropReason;
 import dev.pool.internal.timer.Clock;
 import dev.pool.internal.timer.Inboxes;
 import dev.pool.internal.timer.Timer;
-import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -127,7 +126,7 @@ final class Scheduling {
   /** Puts a job that others can reach into the timer; false if the timer is closed. */
   boolean arm(TimerJob<?> job) {
     boolean added = timer.add(job);
-    VarHandle.fullFence(); // A cancel must see which inbox the job is in, or be seen below.
+
     if (added && job.isDone()) {
       timer.remove(job); // A cancel looked for it just before it was there.
     }

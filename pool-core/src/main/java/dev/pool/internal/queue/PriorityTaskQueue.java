@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The priority queue: one ring of tasks for each priority in use, all under one lock. An operation
- * costs the logarithm of the number of distinct priorities, whatever the number of tasks.
+ * costs at most the logarithm of the number of distinct priorities, whatever the number of tasks.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // The count is written only under the lock.
 public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
   private static final int SHORTCUTS = 1024;
 
