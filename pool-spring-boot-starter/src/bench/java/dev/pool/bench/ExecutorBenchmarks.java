@@ -1,5 +1,6 @@
 package dev.pool.bench;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -90,8 +91,7 @@ public class ExecutorBenchmarks {
       subject.pool.submit(
           () -> {
             held.countDown();
-            filled.await();
-            return null;
+            Uninterruptibles.awaitUninterruptibly(filled); // The last may meet the final shutdown.
           });
     }
     held.await();
