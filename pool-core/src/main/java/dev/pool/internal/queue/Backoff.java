@@ -29,6 +29,11 @@ public final class Backoff {
     spin(FIRST_SPINS << Math.min(earlierLosses, MOST_DOUBLINGS));
   }
 
+  /** Pauses for less time than workers need to empty a full queue of this size. */
+  static void whileWorkersMakeRoom(int capacity) {
+    spin(Math.min(FIRST_SPINS, Math.max(FIRST_SPINS / 4, capacity / 8)));
+  }
+
   public static void spin(int times) {
     for (int spin = 0; spin < times; spin++) {
       Thread.onSpinWait();

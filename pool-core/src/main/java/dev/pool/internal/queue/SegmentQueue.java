@@ -30,6 +30,7 @@ public final class SegmentQueue implements TaskQueue {
   }
 
   private static final int NO_LIMIT = Integer.MAX_VALUE;
+  private static final int LITTLE_ROOM = 32;
   private static final AtomicReferenceFieldUpdater<SegmentQueue, Segment> TAIL =
       AtomicReferenceFieldUpdater.newUpdater(SegmentQueue.class, Segment.class, "tail");
 
@@ -133,12 +134,22 @@ public final class SegmentQueue implements TaskQueue {
   }
 
   private boolean lockAndAsk(long position, int overdraft) {
+    boolean fits;
+    int nearlyFullAt = 0;
     lock.lock();
     try {
-      return hasRoomAt(position, overdraft);
+      fits = hasRoomAt(position, overdraft);
+      if (fits && limit - position < Math.min(capacity / 2, LITTLE_ROOM)) {
+        nearlyFullAt = capacity;
+      }
     } finally {
       lock.state = FREE;
     }
+    // Close behind the workers it would be back here at once, taking their cache line each time.
+    if (nearlyFullAt > 0) {
+      Backoff.whileWorkersMakeRoom(nearlyFullAt);
+    }
+    return fits;
   }
 
   private boolean hasRoomAt(long position, int overdraft) {
