@@ -1,6 +1,7 @@
 package dev.pool.spring;
 
 import dev.pool.PoolBuilder;
+import dev.pool.PoolListener;
 import dev.pool.ThreadPool;
 import dev.pool.spring.settings.PoolDefinition;
 import java.util.Set;
@@ -41,11 +42,19 @@ final class ManagedPool {
     if (built == null) {
       built =
           definition.scheduler()
-              ? builder.listener(new UnattendedRuns()).buildScheduled()
+              ? builder.listener(new UnattendedRuns()).listener(new TriggersEnd()).buildScheduled()
               : builder.build();
       pool = built;
     }
     return built;
+  }
+
+  /** Ends the triggers' futures, whether the bean or the pool behind it was shut down. */
+  private final class TriggersEnd implements PoolListener {
+    @Override
+    public void onShutdown() {
+      cancelTriggers();
+    }
   }
 
   @Nullable ThreadPool getIfBuilt() {

@@ -103,14 +103,11 @@ abstract class PoolBean extends ManagedView implements ExecutorService {
   @Override
   public void shutdown() {
     threadPool().shutdown();
-    managed.cancelTriggers();
   }
 
   @Override
   public List<Runnable> shutdownNow() {
-    List<Runnable> waiting = threadPool().shutdownNow();
-    managed.cancelTriggers();
-    return waiting;
+    return threadPool().shutdownNow();
   }
 
   @Override

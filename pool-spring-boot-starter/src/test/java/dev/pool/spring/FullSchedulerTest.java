@@ -18,7 +18,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.util.Assert;
 
-/** A trigger whose scheduler has no place left for its next timer. */
+/** A trigger whose next timer meets a full, broken or closed scheduler. */
 @Timeout(120)
 class FullSchedulerTest {
 
@@ -74,6 +74,17 @@ class FullSchedulerTest {
               assertThat(crowded.intruder()).isDone();
               assertThat(crowded.runs()).hasValue(2);
             });
+  }
+
+  @Test
+  void shuttingDownThePoolBehindTheBeanEndsASchedule() {
+    app.run(
+        context -> {
+          PoolScheduler ticks = context.getBean(PoolScheduler.class);
+          Future<?> schedule = ticks.schedule(() -> {}, history -> Instant.MAX);
+          ticks.threadPool().shutdownNow();
+          assertThat(schedule).isCancelled();
+        });
   }
 
   @Test
