@@ -23,8 +23,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Stepping.class)
 @Timeout(value = 10, unit = MINUTES)
 class ControlledTimerTest {
-  private static final Runnable NOTHING = () -> {};
-
   private static ScheduledThreadPool scheduler(Schedule schedule, int capacity) {
     return schedule.buildScheduled(
         ThreadPool.builder("race").coreSize(1).prestart(true).queueCapacity(capacity));
@@ -55,8 +53,8 @@ class ControlledTimerTest {
 
   @Test
   void timerCancelledOnItsWayIntoTheWheelIsGoneAndCountedOnce() throws Exception {
-    cancelLeavesNothing(pool -> pool.schedule(NOTHING, 1, DAYS));
-    cancelLeavesNothing(pool -> pool.scheduleAtFixedRate(NOTHING, 1, 1, DAYS));
+    cancelLeavesNothing(pool -> pool.schedule(() -> {}, 1, DAYS));
+    cancelLeavesNothing(pool -> pool.scheduleAtFixedRate(() -> {}, 1, 1, DAYS));
   }
 
   private static void cancelLeavesNothing(Function<ScheduledThreadPool, Future<?>> set)
@@ -78,7 +76,7 @@ class ControlledTimerTest {
     Schedule.explore(
         schedule -> {
           ScheduledThreadPool pool = scheduler(schedule, 2);
-          pool.schedule(NOTHING, 1, DAYS);
+          pool.schedule(() -> {}, 1, DAYS);
           AtomicInteger accepted = new AtomicInteger();
           schedule.race(
               () -> cancelOneAndSetAnother(pool, accepted), () -> tryToSchedule(pool, accepted));
@@ -98,7 +96,7 @@ class ControlledTimerTest {
 
   private static Future<?> tryToSchedule(ScheduledThreadPool pool, AtomicInteger accepted) {
     try {
-      Future<?> timer = pool.schedule(NOTHING, 2, DAYS);
+      Future<?> timer = pool.schedule(() -> {}, 2, DAYS);
       accepted.incrementAndGet();
       return timer;
     } catch (RejectedExecutionException refused) {
@@ -111,7 +109,7 @@ class ControlledTimerTest {
     Schedule.explore(
         schedule -> {
           ScheduledThreadPool pool = scheduler(schedule, 2);
-          pool.schedule(NOTHING, 1, DAYS);
+          pool.schedule(() -> {}, 1, DAYS);
           AtomicInteger accepted = new AtomicInteger(1);
           AtomicInteger returned = new AtomicInteger();
           schedule.race(
