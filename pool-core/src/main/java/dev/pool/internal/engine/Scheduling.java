@@ -127,6 +127,7 @@ final class Scheduling {
   boolean arm(TimerJob<?> job) {
     boolean added = timer.add(job);
 
+    // The unlock in add is a fence, so a cancel sees which inbox the job is in, or is seen here.
     if (added && job.isDone()) {
       timer.remove(job); // A cancel looked for it just before it was there.
     }

@@ -40,7 +40,7 @@ public final class Backoff {
     }
   }
 
-  /** Waits without parking. */
+  /** Waits without parking. A virtual thread stays on its carrier. */
   static void stayAway(long nanos) {
     long start = System.nanoTime();
     do {

@@ -44,18 +44,27 @@ public class BriefLock {
     return state == FREE && STATE.compareAndSet(this, FREE, HELD);
   }
 
-  /**
-   * One waiter at a time; the others block on the monitor. Hundreds that polled would keep a
-   * preempted holder from its processor.
-   */
-  private synchronized void awaitTurn() {
+  private void awaitTurn() {
+    if (Backoff.isOnVirtualThread()) {
+      // It neither blocks nor naps. It may hold another of these locks, and once off its carrier
+      // would hold that one until a carrier is free again.
+      poll(false);
+      return;
+    }
+    // One at a time. Hundreds that polled would keep a preempted holder from its processor.
+    synchronized (this) {
+      poll(true);
+    }
+  }
+
+  private void poll(boolean mayNap) {
     for (long pause = FIRST_PAUSE_NANOS; pause < SLICE_NANOS; pause *= 2) {
       if (turnsDuring(pause) <= pause / FLOW_NANOS && tryLock()) {
         return;
       }
     }
     while (!tryLock()) {
-      if (turnsDuring(FIRST_PAUSE_NANOS) == 0 && state == HELD) {
+      if (turnsDuring(FIRST_PAUSE_NANOS) == 0 && state == HELD && mayNap) {
         napUntilItMoves(); // The holder has lost its processor, or has much to do.
       }
     }

@@ -2,15 +2,20 @@ package dev.pool.internal.queue;
 
 import static dev.pool.internal.queue.BriefLock.FREE;
 import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pool.ThreadPool;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 
 @Timeout(value = 2, unit = MINUTES)
 class BriefLockTest {
@@ -62,6 +67,30 @@ class BriefLockTest {
       thread.join();
     }
     assertThat(guarded).isEqualTo(THREADS * TURNS_EACH);
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void virtualThreadStaysOnItsCarrierWhileItWaits() throws Exception {
+    try (ThreadPool pool = ThreadPool.builder("virtual").virtualThreads(true).build()) {
+      CompletableFuture<Thread> waiter = new CompletableFuture<>();
+      lock.lock();
+      try {
+        pool.execute(
+            () -> {
+              waiter.complete(Thread.currentThread());
+              lock.lock();
+            });
+        Thread thread = waiter.get();
+        await()
+            .pollInterval(Duration.ofMillis(1))
+            .during(Duration.ofMillis(100))
+            .atMost(20, SECONDS)
+            .until(() -> thread.getState() == Thread.State.RUNNABLE);
+      } finally {
+        lock.state = FREE;
+      }
+    }
   }
 
   private static Thread start(Runnable body) {
