@@ -54,7 +54,7 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
     live.add(chain);
     var unused = chain.end.whenComplete((result, failure) -> live.remove(chain));
     try {
-      chain.setTimer(first, false);
+      chain.setTimer(first);
     } catch (RuntimeException refusal) {
       chain.cancel(false);
       throw refusal;
@@ -62,12 +62,12 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
     return chain;
   }
 
-  private void setTimer(Instant time, boolean successor) {
+  private void setTimer(Instant time) {
     long number = links++;
     due = time;
     long delay = scheduler.nanosUntil(time);
     ScheduledFuture<?> timer =
-        successor
+        number > 0
             ? scheduler.threadPool().scheduleSuccessor(this, delay, NANOSECONDS)
             : scheduler.schedule(this, delay, NANOSECONDS);
     // The timer may have fired and set its successor already, which must then stay the newest.
@@ -101,7 +101,7 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
       if (next == null) {
         end.complete(null);
       } else {
-        setTimer(next, true);
+        setTimer(next);
       }
     } catch (Throwable failure) {
       if (scheduler.isShutdown()) {

@@ -17,6 +17,9 @@ final class Config {
   /** The queue capacity, with the largest int for no limit. */
   final int capacity;
 
+  /** The core size, but at least the one thread that waiting work needs. */
+  final int leastWorking;
+
   /** How many threads the pool starts for queued tasks without being full. */
   final int willingSize;
 
@@ -25,7 +28,6 @@ final class Config {
   /** With this many threads a bare runnable goes straight to the queue. */
   final int queuesBareTasksFrom;
 
-  /** The shortcut is for a pool that is no scheduler and whose queue is not the user's. */
   Config(PoolSettings settings, Hooks hooks, boolean hasShortcut) {
     this.settings = settings;
     this.hooks = hooks;
@@ -33,7 +35,8 @@ final class Config {
     max = settings.maxSize();
     capacity = settings.queueCapacity() < 0 ? Integer.MAX_VALUE : settings.queueCapacity();
     threadsFirst = settings.growth() == Growth.THREADS_FIRST;
-    willingSize = threadsFirst ? max : Math.max(core, 1);
+    leastWorking = Math.max(core, 1);
+    willingSize = threadsFirst ? max : leastWorking;
     needsEnvelope =
         hooks.context() != null
             || hooks.decorator() != null

@@ -38,6 +38,11 @@ public final class Engine {
   final String name;
   volatile Config config;
 
+  /**
+   * Whether {@link #execute(Runnable)} may skip admission: not for a scheduler or a user's queue.
+   */
+  private final boolean hasShortcut;
+
   final RunState runState = new RunState();
   final TaskQueue queue;
   final IdleWorkers idle;
@@ -62,14 +67,15 @@ public final class Engine {
 
   private Engine(
       String name,
-      Config config,
+      PoolSettings settings,
+      Hooks hooks,
       @Nullable ThreadFactory factory,
       @Nullable BlockingQueue<Runnable> userQueue,
       boolean scheduler) {
-    PoolSettings settings = config.settings;
     Threads threads = new Threads();
     this.name = name;
-    this.config = config;
+    hasShortcut = !scheduler && userQueue == null;
+    config = new Config(settings, hooks, hasShortcut);
 
     int capacity = scheduler ? TaskQueue.UNBOUNDED : settings.queueCapacity();
     if (userQueue != null) {
@@ -84,7 +90,7 @@ public final class Engine {
     workers = new Workers(this, threads.forWorkers(settings, factory));
     spinning = new Spinning(settings.virtualThreads());
     log = new PoolLog(name);
-    failures = new Failures(log, config.hooks.handler());
+    failures = new Failures(log, hooks.handler());
     reminders =
         new Timer<>(
             threads.forHelper("watch", name),
@@ -102,14 +108,13 @@ public final class Engine {
       @Nullable ThreadFactory factory,
       @Nullable BlockingQueue<Runnable> userQueue,
       boolean scheduler) {
-    Config config = new Config(settings, hooks, !scheduler && userQueue == null);
-    Engine engine = new Engine(name, config, factory, userQueue, scheduler);
+    Engine engine = new Engine(name, settings, hooks, factory, userQueue, scheduler);
     engine.workers.startWanted();
     return engine;
   }
 
   public void reconfigure(PoolSettings settings, Hooks hooks) {
-    config = new Config(settings, hooks, scheduling == null && !hasUserQueue());
+    config = new Config(settings, hooks, hasShortcut);
     if (scheduling == null) {
       queue.setCapacity(settings.queueCapacity());
     }

@@ -152,11 +152,8 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
     return RUNNER.compareAndSet(this, null, Thread.currentThread());
   }
 
-  /** Runs what {@link #begin} returned. */
-  @SuppressWarnings({
-    "unchecked",
-    "NullAway"
-  }) // Only a future whose result may be null is RUNNABLE.
+  /** Runs what {@link #begin} returned. Only a future whose result may be null is RUNNABLE. */
+  @SuppressWarnings({"unchecked", "NullAway"})
   final V compute(Object body) throws Exception {
     if ((state & RUNNABLE) == 0) {
       return ((Callable<V>) body).call();

@@ -50,7 +50,7 @@ final class Scheduling {
     Config config = engine.config;
     return job instanceof OneShotJob
         && RunState.isRunning(word)
-        && RunState.workers(word) >= Math.max(config.core, 1)
+        && RunState.workers(word) >= config.leastWorking
         && places.get() <= config.capacity // It may have been lowered since.
         && inboxes.addInSparePlace(job);
   }
@@ -105,7 +105,7 @@ final class Scheduling {
   }
 
   private boolean startWaiting(TimerJob<?> job) {
-    int wanted = Math.max(engine.config.core, 1);
+    int wanted = engine.config.leastWorking;
     if (engine.runState.workers() < wanted
         && !engine.workers.start(null, wanted)
         && engine.runState.workers() == 0) {
@@ -126,7 +126,6 @@ final class Scheduling {
   /** Puts a job that others can reach into the timer; false if the timer is closed. */
   boolean arm(TimerJob<?> job) {
     boolean added = timer.add(job);
-
     // The unlock in add is a fence, so a cancel sees which inbox the job is in, or is seen here.
     if (added && job.isDone()) {
       timer.remove(job); // A cancel looked for it just before it was there.

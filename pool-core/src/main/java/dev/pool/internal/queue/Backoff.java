@@ -25,7 +25,6 @@ public final class Backoff {
   }
 
   static void afterLostRace(int earlierLosses) {
-
     spin(FIRST_SPINS << Math.min(earlierLosses, MOST_DOUBLINGS));
   }
 

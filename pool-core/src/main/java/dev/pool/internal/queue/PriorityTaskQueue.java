@@ -146,7 +146,6 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
     }
     lock();
     try {
-
       if (highest == null) {
         return null;
       }

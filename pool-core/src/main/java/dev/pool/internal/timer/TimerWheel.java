@@ -31,7 +31,6 @@ final class TimerWheel<A extends Entry & Alarm> {
   private final long[] inUse = new long[LEVELS];
 
   private long cursor;
-
   private int size;
 
   int size() {
@@ -39,7 +38,6 @@ final class TimerWheel<A extends Entry & Alarm> {
   }
 
   void add(A alarm) {
-
     size++;
     place(alarm);
   }
