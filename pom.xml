@@ -5,7 +5,7 @@
 
   <groupId>dev.pool</groupId>
   <artifactId>pool-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Pool</name>
   <description>A fast thread pool that loses no task, and its Spring Boot starter.</description>

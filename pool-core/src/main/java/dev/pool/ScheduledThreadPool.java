@@ -2,6 +2,7 @@ package dev.pool;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
@@ -57,6 +58,16 @@ public final class ScheduledThreadPool extends ThreadPool implements ScheduledEx
    */
   public void cancelTimers() {
     engine.cancelTimers();
+  }
+
+  /** Stops every periodic task as a shutdown does, while the pool stays open. */
+  public void stopPeriodicTasks() {
+    engine.stopPeriodicTasks();
+  }
+
+  /** Returns the timers that have not yet been handed to the workers, in no order. */
+  public List<ScheduledFuture<?>> pendingTimers() {
+    return engine.pendingTimers();
   }
 
   private ScheduledFuture<?> repeat(Runnable task, long delay, long period, boolean fixedRate) {

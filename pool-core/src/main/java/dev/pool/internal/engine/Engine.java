@@ -2,6 +2,7 @@ package dev.pool.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pool.DropReason;
 import dev.pool.PoolListener;
 import dev.pool.PoolSettings;
 import dev.pool.PoolState;
@@ -207,6 +208,14 @@ public final class Engine {
 
   public void cancelTimers() {
     timers().cancelTimers();
+  }
+
+  public void stopPeriodicTasks() {
+    timers().stopPeriodic(DropReason.SHUTDOWN);
+  }
+
+  public List<ScheduledFuture<?>> pendingTimers() {
+    return timers().pending();
   }
 
   /** Called after a task or thread has left, other than by a worker's poll. */

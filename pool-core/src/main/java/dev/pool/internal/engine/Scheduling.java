@@ -7,6 +7,8 @@ import dev.pool.internal.timer.Timer;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -188,10 +190,18 @@ final class Scheduling {
     stopPeriodic(DropReason.CANCELLED);
     long now = Clock.now();
     for (TimerJob<?> job : timer.snapshot()) {
-      if (job.dueAt() > now) {
-        job.cancelIfWaiting(DropReason.CANCELLED);
+      Object given = Job.userTask(job);
+      // A task that is itself a future, such as a cron schedule, would stay pending for ever.
+      if (job.dueAt() > now
+          && job.cancelIfWaiting(DropReason.CANCELLED)
+          && given instanceof Future<?> future) {
+        engine.failures.guard(() -> future.cancel(false));
       }
     }
+  }
+
+  List<ScheduledFuture<?>> pending() {
+    return List.copyOf(timer.snapshot());
   }
 
   /** Ends the timer, and returns what it held in due order. */
