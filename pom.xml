@@ -24,8 +24,10 @@
     <!-- pool-core's name on the module path. The other modules set their own. -->
     <module.name>dev.pool</module.name>
     <jspecify.version>1.0.1</jspecify.version>
-    <!-- The sample's Spring Boot. The starter compiles against the oldest line it supports. -->
-    <sample.boot.version>4.2.0</sample.boot.version>
+    <!-- The starter compiles against the oldest line it supports. The sample uses the newest. -->
+    <boot.version>3.5.16</boot.version>
+    <cloud.version>2025.0.0</cloud.version>
+    <boot4.version>4.2.0</boot4.version>
     <archunit.version>1.5.1</archunit.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone>
   </properties>
@@ -75,7 +77,7 @@
           <!-- Off in every module but the sample, so that `mvn spring-boot:run` works from here. -->
           <groupId>org.springframework.boot</groupId>
           <artifactId>spring-boot-maven-plugin</artifactId>
-          <version>${sample.boot.version}</version>
+          <version>${boot4.version}</version>
           <configuration>
             <skip>true</skip>
           </configuration>
@@ -151,6 +153,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- `mvn compile && mvn -Pboot4 test` runs the starter's tests on Spring Boot 4. It compiles
+           only the tests, so they meet the classes that are shipped, which were built against Boot 3. -->
+      <id>boot4</id>
+      <properties>
+        <boot.version>${boot4.version}</boot.version>
+        <cloud.version>2026.0.0</cloud.version>
+        <maven.main.skip>true</maven.main.skip>
+        <!-- Each module that takes part turns its tests back on. -->
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
     <profile>
       <!-- The formatter and Error Prone on all code; NullAway on src/main. -->
       <id>lint</id>

@@ -14,8 +14,7 @@
 
   <properties>
     <module.name>dev.pool.spring</module.name>
-    <boot.version>3.5.16</boot.version>
-    <cloud.version>2025.0.0</cloud.version>
+    <test.classes>test-classes</test.classes>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -107,8 +106,15 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-core-test</artifactId>
+      <!-- Only a harness that compiles generated code; one version serves both Boot lines. -->
+      <version>6.2.19</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -145,6 +151,7 @@
   </dependencies>
 
   <build>
+    <testOutputDirectory>${project.build.directory}/${test.classes}</testOutputDirectory>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -162,6 +169,25 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>boot4</id>
+      <properties>
+        <maven.test.skip>false</maven.test.skip>
+        <test.classes>test-classes-boot4</test.classes>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <testExcludes>
+                <testExclude>**/ListenableFutureTest.java</testExclude>
+              </testExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Compiles src/bench and writes its class path to target/bench.classpath. -->
       <id>bench</id>

@@ -26,7 +26,7 @@
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>
-        <version>${sample.boot.version}</version>
+        <version>${boot4.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pool.spring.Apps.Bare;
 import dev.pool.spring.Apps.Orders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.springframework.aot.test.generate.TestGenerationContext;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration;
@@ -19,9 +23,12 @@ import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
-import org.springframework.context.aot.ApplicationContextAotGenerator;
+import org.springframework.context.aot.AbstractAotProcessor.Settings;
+import org.springframework.context.aot.ContextAotProcessor;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.test.tools.CompileWithForkedClassLoader;
+import org.springframework.core.test.tools.SourceFile;
 import org.springframework.core.test.tools.TestCompiler;
 import org.springframework.javapoet.ClassName;
 import org.springframework.scheduling.TaskScheduler;
@@ -49,17 +56,11 @@ class AotTest {
   static class Application {}
 
   @Test
-  void generatedCodeTakesNewSettingsButNoNewPools() {
-    AnnotationConfigApplicationContext build = new AnnotationConfigApplicationContext();
-    TestPropertyValues.of(BUILT_WITH).applyTo(build);
-    build.register(Application.class);
-    TestGenerationContext generated = new TestGenerationContext(Application.class);
-    ClassName initializer =
-        new ApplicationContextAotGenerator().processAheadOfTime(build, generated);
-    generated.writeGeneratedContent();
+  void generatedCodeTakesNewSettingsButNoNewPools(@TempDir Path output) throws IOException {
+    ClassName initializer = generateInto(output);
 
     TestCompiler.forSystem()
-        .with(generated)
+        .withSources(sourcesIn(output))
         .compile(
             compiled -> {
               Object code = compiled.getInstance(Object.class, initializer.toString());
@@ -82,6 +83,36 @@ class AotTest {
                     .hasMessageContaining("Spring AOT fixes pool names");
               }
             });
+  }
+
+  private static ClassName generateInto(Path output) {
+    Settings settings =
+        Settings.builder()
+            .sourceOutput(output.resolve("sources"))
+            .resourceOutput(output.resolve("resources"))
+            .classOutput(output.resolve("classes"))
+            .groupId("example")
+            .artifactId("application")
+            .build();
+    return new ContextAotProcessor(Application.class, settings) {
+      @Override
+      protected GenericApplicationContext prepareApplicationContext(Class<?> application) {
+        AnnotationConfigApplicationContext build = new AnnotationConfigApplicationContext();
+        TestPropertyValues.of(BUILT_WITH).applyTo(build);
+        build.register(application);
+        return build;
+      }
+    }.process();
+  }
+
+  private static List<SourceFile> sourcesIn(Path output) throws IOException {
+    try (Stream<Path> files = Files.walk(output.resolve("sources"))) {
+      return files
+          .filter(Files::isRegularFile)
+          .map(FileSystemResource::new)
+          .map(SourceFile::of)
+          .toList();
+    }
   }
 
   @SuppressWarnings("unchecked")

@@ -15,7 +15,7 @@ import dev.pool.PoolSettings;
 import dev.pool.Rejection;
 import dev.pool.RejectionPolicy;
 import dev.pool.ThreadPool;
-import dev.pool.spring.PoolAutoConfiguration;
+import dev.pool.spring.BootConfigurations;
 import dev.pool.spring.PoolRegistry;
 import java.time.Duration;
 import java.util.List;
@@ -25,20 +25,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.function.Executable;
-import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
-import org.springframework.boot.actuate.autoconfigure.endpoint.web.WebEndpointAutoConfiguration;
-import org.springframework.boot.actuate.autoconfigure.web.server.ManagementContextAutoConfiguration;
-import org.springframework.boot.actuate.autoconfigure.web.servlet.ServletManagementContextAutoConfiguration;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.autoconfigure.http.HttpMessageConvertersAutoConfiguration;
-import org.springframework.boot.autoconfigure.jackson.JacksonAutoConfiguration;
-import org.springframework.boot.autoconfigure.web.servlet.DispatcherServletAutoConfiguration;
-import org.springframework.boot.autoconfigure.web.servlet.WebMvcAutoConfiguration;
+import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.ResultActions;
+import org.springframework.test.web.servlet.ResultMatcher;
 import org.springframework.test.web.servlet.setup.MockMvcBuilders;
 
 @Timeout(120)
@@ -50,17 +43,17 @@ class PoolsEndpointTest {
   private final WebApplicationContextRunner application =
       new WebApplicationContextRunner()
           .withConfiguration(
-              AutoConfigurations.of(
-                  PoolAutoConfiguration.class,
-                  PoolsEndpointAutoConfiguration.class,
-                  EndpointAutoConfiguration.class,
-                  WebEndpointAutoConfiguration.class,
-                  ManagementContextAutoConfiguration.class,
-                  ServletManagementContextAutoConfiguration.class,
-                  DispatcherServletAutoConfiguration.class,
-                  WebMvcAutoConfiguration.class,
-                  HttpMessageConvertersAutoConfiguration.class,
-                  JacksonAutoConfiguration.class))
+              BootConfigurations.named(
+                  "PoolAutoConfiguration",
+                  "PoolsEndpointAutoConfiguration",
+                  "EndpointAutoConfiguration",
+                  "WebEndpointAutoConfiguration",
+                  "ManagementContextAutoConfiguration",
+                  "ServletManagementContextAutoConfiguration",
+                  "DispatcherServletAutoConfiguration",
+                  "WebMvcAutoConfiguration",
+                  "HttpMessageConvertersAutoConfiguration",
+                  "JacksonAutoConfiguration"))
           .withBean("shed", RejectionPolicy.class, () -> Rejection::discard)
           .withPropertyValues(
               "pool.executors.orders.core-size=2",
@@ -221,10 +214,16 @@ class PoolsEndpointTest {
   void onlyThePathNamesThePool() {
     run(
         () -> {
-          tune("ticks", "{'poolName': 'orders', 'coreSize': 1}")
-              .andExpectAll(status().isBadRequest(), jsonPath("message", containsString("path")));
+          // Spring Boot 4 drops a rival of the path's value before the endpoint can see it.
+          ResultMatcher[] pathWins =
+              SpringBootVersion.getVersion().startsWith("3.")
+                  ? new ResultMatcher[] {
+                    status().isBadRequest(), jsonPath("message", containsString("path"))
+                  }
+                  : new ResultMatcher[] {status().isOk(), jsonPath("name").value("ticks")};
+          tune("ticks", "{'poolName': 'orders', 'coreSize': 1}").andExpectAll(pathWins);
           for (String query : List.of("poolName=orders", "poolName=orders&poolName=orders")) {
-            tune("ticks?" + query, "{'coreSize': 1}").andExpect(status().isBadRequest());
+            tune("ticks?" + query, "{'coreSize': 1}").andExpectAll(pathWins);
           }
           tune("orders/more", "{'coreSize': 1}").andExpect(status().isNotFound());
           tune("", "{'coreSize': 1}").andExpect(status().isNotFound());

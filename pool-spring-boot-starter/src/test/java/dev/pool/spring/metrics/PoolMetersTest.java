@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pool.ThreadPool;
+import dev.pool.spring.BootConfigurations;
 import dev.pool.spring.PoolAutoConfiguration;
 import dev.pool.spring.PoolRegistry;
 import io.micrometer.core.instrument.Meter;
@@ -22,8 +23,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.springframework.boot.actuate.autoconfigure.metrics.CompositeMeterRegistryAutoConfiguration;
-import org.springframework.boot.actuate.autoconfigure.metrics.MetricsAutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -33,8 +32,8 @@ import org.springframework.context.ApplicationContext;
 class PoolMetersTest {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final AutoConfigurations ACTUATOR =
-      AutoConfigurations.of(
-          MetricsAutoConfiguration.class, CompositeMeterRegistryAutoConfiguration.class);
+      BootConfigurations.named(
+          "MetricsAutoConfiguration", "CompositeMeterRegistryAutoConfiguration");
 
   private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
   private final ApplicationContextRunner withoutRegistry =
