@@ -8,6 +8,7 @@ import java.util.concurrent.Future;
 import org.springframework.core.Ordered;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.core.task.support.TaskExecutorAdapter;
+import org.springframework.scheduling.SchedulingTaskExecutor;
 
 /**
  * What an {@code Executor} injection point gets if its name matches no bean: the primary pool, else
@@ -15,7 +16,7 @@ import org.springframework.core.task.support.TaskExecutorAdapter;
  * {@code Primary}, yields to a matching name.
  */
 @Priority(Ordered.LOWEST_PRECEDENCE)
-final class DefaultExecutor implements AsyncTaskExecutor {
+final class DefaultExecutor implements SchedulingTaskExecutor {
   private final AsyncTaskExecutor target;
 
   DefaultExecutor(Executor target) {
@@ -25,6 +26,11 @@ final class DefaultExecutor implements AsyncTaskExecutor {
 
   AsyncTaskExecutor target() {
     return target;
+  }
+
+  @Override
+  public boolean prefersShortLivedTasks() {
+    return target instanceof SchedulingTaskExecutor pooled && pooled.prefersShortLivedTasks();
   }
 
   @Override

@@ -14,14 +14,11 @@ import org.springframework.core.env.Environment;
 
 /** Finds {@code pool.*} settings that are valid alone but wrong in this application. */
 final class EnvironmentCheck {
-  private static final String PRIMARY = "pool.primary";
   private static final String VIRTUAL_THREADS = "spring.threads.virtual.enabled";
 
-  /** The settings of the executor that {@code pool.primary} replaces. */
+  /** The settings of the executor or scheduler that a primary pool replaces. */
   private static final List<String> REPLACED =
-      Stream.of("pool", "simple", "shutdown", "thread-name-prefix")
-          .map(name -> "spring.task.execution." + name)
-          .toList();
+      List.of("pool", "simple", "shutdown", "thread-name-prefix");
 
   private final PoolConfiguration configuration;
   private final Binder binder;
@@ -35,9 +32,11 @@ final class EnvironmentCheck {
   static List<ConfigurationProblem> run(PoolConfiguration configuration, Environment environment) {
     EnvironmentCheck check = new EnvironmentCheck(configuration, environment);
     configuration.pools().forEach(check::checkContext);
-    String primary = configuration.primary();
-    if (primary != null) {
-      check.checkPrimary(primary);
+    for (BootBean boots : BootBean.values()) {
+      String primary = boots.primary(configuration);
+      if (primary != null) {
+        check.checkPrimary(boots, primary);
+      }
     }
     return check.problems;
   }
@@ -51,30 +50,42 @@ final class EnvironmentCheck {
     }
   }
 
-  private void checkPrimary(String name) {
-    List<PoolDefinition> executors =
-        configuration.pools().stream().filter(pool -> !pool.scheduler()).toList();
-    PoolDefinition primary =
-        executors.stream().filter(pool -> pool.name().equals(name)).findFirst().orElse(null);
-    if (primary == null) {
+  private void checkPrimary(BootBean boots, String name) {
+    List<String> pools = boots.pools(configuration);
+    if (!pools.contains(name)) {
       refuse(
-          PRIMARY,
-          "No executor is named '%s'. The executors are %s."
-              .formatted(name, executors.stream().map(PoolDefinition::name).toList()),
-          "Use one of these names, or add the pool under pool.executors.");
-      return;
+          boots.primaryKey,
+          "No %1$s is named '%2$s'. The %1$ss are %3$s.".formatted(boots.kind, name, pools),
+          "Use one of these names, or add the pool under pool." + boots.kind + "s.");
+    } else if (!name.equals(boots.successor(configuration))) {
+      refuse(
+          boots.primaryKey,
+          "It is '%s', but the pool '%s' takes the place of Spring Boot's %s by its name."
+              .formatted(name, boots.beanName, boots.kind),
+          "Remove " + boots.primaryKey + ", or rename that pool.");
+    } else {
+      configuration.pools().stream()
+          .filter(pool -> pool.name().equals(name))
+          .forEach(pool -> checkReplacedSettings(boots, pool));
     }
-    for (String key : REPLACED.stream().flatMap(this::keysUnder).toList()) {
+  }
+
+  private void checkReplacedSettings(BootBean boots, PoolDefinition primary) {
+    String reason = "because %s replaces Spring Boot's %s.".formatted(boots.primaryKey, boots.kind);
+    for (String key :
+        REPLACED.stream().flatMap(name -> keysUnder(boots.settingsPrefix + name)).toList()) {
       refuse(
           key,
-          "It would stop acting, because pool.primary replaces Spring Boot's executor.",
-          "Remove it and set its counterpart under " + primary.key() + ", or remove pool.primary.");
+          "It would stop acting, " + reason,
+          "Remove it and set its counterpart under %s, or remove %s."
+              .formatted(primary.key(), boots.primaryKey));
     }
     if (primary.virtualThreads() == null
         && binder.bind(VIRTUAL_THREADS, Boolean.class).orElse(false)) {
       refuse(
           VIRTUAL_THREADS,
-          "It would stop acting on @Async methods, because pool.primary replaces Spring Boot's executor.",
+          "It would stop acting on %s methods, %s"
+              .formatted(primary.scheduler() ? "@Scheduled" : "@Async", reason),
           "Set " + primary.key() + ".virtual-threads to true or false.");
     }
   }

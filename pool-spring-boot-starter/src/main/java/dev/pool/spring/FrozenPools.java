@@ -22,8 +22,8 @@ final class FrozenPools {
                   "pool",
                   "The beans were defined for %s, but the settings now ask for %s."
                       .formatted(frozen, wanted),
-                  "Spring AOT fixes pool names, pool.primary and pool.enable-async at build time:"
-                      + " build with the same ones as you run with.")));
+                  "Spring AOT fixes pool names, pool.primary, pool.primary-scheduler and"
+                      + " pool.enable-async at build time: build with the same ones as you run with.")));
     }
   }
 
@@ -32,6 +32,9 @@ final class FrozenPools {
     configuration.pools().forEach(pool -> shape.add(pool.key()));
     if (configuration.primary() != null) {
       shape.add("pool.primary=" + configuration.primary());
+    }
+    if (configuration.primaryScheduler() != null) {
+      shape.add("pool.primary-scheduler=" + configuration.primaryScheduler());
     }
     if (!configuration.enableAsync()) {
       shape.add("pool.enable-async=false");

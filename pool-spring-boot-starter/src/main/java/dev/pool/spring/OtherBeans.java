@@ -28,6 +28,11 @@ final class OtherBeans {
         || type == DefaultScheduler.class;
   }
 
+  static boolean isBoots(ConfigurableBeanFactory beans, String name) {
+    String maker = definition(beans, name).getFactoryBeanName();
+    return maker != null && maker.startsWith("org.springframework.boot.");
+  }
+
   static List<String> names(ListableBeanFactory beans, Class<?> type) {
     return Stream.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type, true, false))
         .filter(name -> !isOurs(beans, name))
@@ -54,9 +59,9 @@ final class OtherBeans {
     return null;
   }
 
-  static AbstractBeanDefinition definition(ConfigurableBeanFactory beans, String name) {
+  static RootBeanDefinition definition(ConfigurableBeanFactory beans, String name) {
     try {
-      return (AbstractBeanDefinition) beans.getMergedBeanDefinition(name);
+      return (RootBeanDefinition) beans.getMergedBeanDefinition(name);
     } catch (NoSuchBeanDefinitionException registeredAsAnObject) {
       return new RootBeanDefinition();
     }

@@ -5,6 +5,7 @@ import org.springframework.boot.autoconfigure.AutoConfigureOrder;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.Ordered;
 
 /**
@@ -16,6 +17,7 @@ import org.springframework.core.Ordered;
     after = {TaskExecutionAutoConfiguration.class, TaskSchedulingAutoConfiguration.class})
 @AutoConfigureOrder(Ordered.LOWEST_PRECEDENCE)
 @Import(PoolBeanRegistrar.class)
+@ImportRuntimeHints(PoolRuntimeHints.class)
 public final class PoolAutoConfiguration {
   PoolAutoConfiguration() {}
 }

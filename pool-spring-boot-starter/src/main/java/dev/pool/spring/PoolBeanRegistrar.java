@@ -22,7 +22,6 @@ import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
-import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.Conventions;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -65,18 +64,14 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
     if (needsAsync(configuration)) {
       infrastructure(EnablingAsync.class);
     }
+    BootsExecutorChoice.preserve(beans, BootBean.EXECUTOR.successor(configuration));
+    Stream.of(BootBean.values()).forEach(boots -> replace(boots, configuration));
     pools.forEach(this::registerPool);
     pools.forEach(pool -> addCamelCaseAlias(pool.name()));
 
-    String primary = configuration.primary();
-    if (primary != null && !primary.equals(APPLICATION_TASK_EXECUTOR_BEAN_NAME)) {
-      if (beans.containsBeanDefinition(APPLICATION_TASK_EXECUTOR_BEAN_NAME)) {
-        beans.removeBeanDefinition(APPLICATION_TASK_EXECUTOR_BEAN_NAME);
-      }
-      beans.registerAlias(primary, APPLICATION_TASK_EXECUTOR_BEAN_NAME);
-    }
     forward("poolDefaultExecutor", DefaultExecutor.class, Executor.class, defaultExecutor());
-    if (pools.stream().anyMatch(PoolDefinition::scheduler)) {
+    if (configuration.primaryScheduler() != null
+        || pools.stream().anyMatch(PoolDefinition::scheduler)) {
       forward(
           "poolDefaultScheduler", DefaultScheduler.class, TaskScheduler.class, defaultScheduler());
     }
@@ -85,40 +80,20 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
   private void refuseMistakes(PoolConfiguration configuration, List<PoolDefinition> pools) {
     List<ConfigurationProblem> problems =
         new ArrayList<>(EnvironmentCheck.run(configuration, environment));
-    for (PoolDefinition pool : pools) {
-      // Checked here because, where overriding is allowed, Spring would replace the bean silently.
-      if (beans.containsBean(pool.name()) && !OtherBeans.isOurs(beans, pool.name())) {
-        problems.add(
-            configuration.problem(
-                pool.key(),
-                "A bean named '%s' exists already (%s). The executor beans are %s."
-                    .formatted(
-                        pool.name(),
-                        beans.getType(pool.name(), false),
-                        OtherBeans.names(beans, Executor.class)),
-                "Rename the pool, or rename or remove that bean."));
-      }
-    }
-    if (configuration.primary() != null && userDefinedApplicationExecutor()) {
-      problems.add(
-          configuration.problem(
-              "pool.primary",
-              "It would replace your own bean '" + APPLICATION_TASK_EXECUTOR_BEAN_NAME + "'.",
-              "Remove pool.primary, or rename or remove that bean."));
-    }
+    problems.addAll(BeanConflictCheck.run(configuration, pools, beans));
     if (!problems.isEmpty()) {
       throw new PoolConfigurationException(problems);
     }
   }
 
-  private boolean userDefinedApplicationExecutor() {
-    if (!beans.containsBeanDefinition(APPLICATION_TASK_EXECUTOR_BEAN_NAME)) {
-      return beans.containsLocalBean(APPLICATION_TASK_EXECUTOR_BEAN_NAME);
+  private void replace(BootBean boots, PoolConfiguration configuration) {
+    String successor = boots.successor(configuration);
+    if (successor != null) {
+      if (boots.isDefinedIn(beans)) {
+        beans.removeBeanDefinition(boots.beanName);
+      }
+      beans.registerAlias(successor, boots.beanName);
     }
-    String maker =
-        beans.getBeanDefinition(APPLICATION_TASK_EXECUTOR_BEAN_NAME).getFactoryBeanName();
-    return maker == null
-        || !maker.startsWith(TaskExecutionAutoConfiguration.class.getPackageName());
   }
 
   /** Looks by type, because the post-processor's bean name differs between Spring 6 and 7. */
@@ -157,8 +132,12 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
     return only != null ? only : OtherBeans.preferred(beans, TaskExecutor.class);
   }
 
-  /** Returns the bean on which a bare {@code Scheduled} method would run without our schedulers. */
+  /** Returns the bean on which a bare {@code Scheduled} method is to run. */
   private @Nullable String defaultScheduler() {
+    if (beans.containsBean(DEFAULT_TASK_SCHEDULER_BEAN_NAME)
+        && OtherBeans.isOurs(beans, DEFAULT_TASK_SCHEDULER_BEAN_NAME)) {
+      return DEFAULT_TASK_SCHEDULER_BEAN_NAME;
+    }
     Class<?> type =
         OtherBeans.names(beans, TaskScheduler.class).isEmpty()
             ? ScheduledExecutorService.class

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pool.spring.Apps.Bare;
 import dev.pool.spring.Apps.Orders;
+import dev.pool.spring.BootsExecutorChoiceTest.Choice;
+import dev.pool.spring.BootsExecutorChoiceTest.Choosers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +43,8 @@ class AotTest {
   private static final List<String> BUILT_WITH =
       List.of(
           "pool.primary=order-io",
+          "pool.primary-scheduler=ticks",
+          "pool.schedulers.slow.core-size=1",
           "pool.executors.orders.core-size=1",
           "pool.executors.order-io.core-size=1",
           "pool.schedulers.ticks.core-size=1");
@@ -72,12 +76,19 @@ class AotTest {
                 assertThat(threadOf(context.getBean("orderIo", Executor.class)))
                     .isEqualTo("order-io-1");
                 assertThat(threadOf(context.getBean(Executor.class))).isEqualTo("order-io-1");
-                assertThat(threadOf(context.getBean(PoolScheduler.class))).isEqualTo("ticks-1");
+                assertThat(threadOf(context.getBean("taskScheduler", Executor.class)))
+                    .isEqualTo("ticks-1");
+                assertThat(context.getBeansOfType(Choice.class).values())
+                    .extracting(Choice::threads)
+                    .containsExactly("order-io", "order-io");
                 assertThat(context.getBean(TaskScheduler.class))
                     .isInstanceOf(DefaultScheduler.class);
               }
               for (String change :
-                  List.of("pool.executors.added.core-size=1", "pool.primary=orders")) {
+                  List.of(
+                      "pool.executors.added.core-size=1",
+                      "pool.primary=orders",
+                      "pool.primary-scheduler=slow")) {
                 assertThatThrownBy(() -> start(code, change))
                     .rootCause()
                     .hasMessageContaining("Spring AOT fixes pool names");
@@ -99,7 +110,7 @@ class AotTest {
       protected GenericApplicationContext prepareApplicationContext(Class<?> application) {
         AnnotationConfigApplicationContext build = new AnnotationConfigApplicationContext();
         TestPropertyValues.of(BUILT_WITH).applyTo(build);
-        build.register(application);
+        build.register(Choosers.class, application);
         return build;
       }
     }.process();

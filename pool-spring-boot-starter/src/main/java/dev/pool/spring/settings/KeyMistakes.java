@@ -9,6 +9,7 @@ import static dev.pool.spring.settings.Keys.SECTIONS;
 import dev.pool.spring.settings.Keys.Entry;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -18,6 +19,14 @@ import java.util.Optional;
  */
 final class KeyMistakes {
   private static final int NEAR = 2;
+
+  /** Likely guesses at the keys that name a primary pool, too far off to be found by spelling. */
+  private static final Map<String, String> GUESSES =
+      Map.of(
+          "primaryexecutor", Keys.PRIMARY,
+          "defaultexecutor", Keys.PRIMARY,
+          "defaultscheduler", Keys.PRIMARY_SCHEDULER,
+          "schedulerprimary", Keys.PRIMARY_SCHEDULER);
 
   private final Collection<Entry> pools;
 
@@ -82,7 +91,8 @@ final class KeyMistakes {
     }
     Optional<String> global = Keys.find(words.get(words.size() - 1), GLOBALS);
     if (global.isPresent()) {
-      return unknown(property, global.get());
+      boolean ofSchedulers = section.equals(SCHEDULERS) && global.get().equals(Keys.PRIMARY);
+      return unknown(property, ofSchedulers ? Keys.PRIMARY_SCHEDULER : global.get());
     }
     if (Spelling.uniform(property.key()).contains("awaittermination")) {
       return unknown(property, Keys.SHUTDOWN_TIMEOUT);
@@ -115,6 +125,10 @@ final class KeyMistakes {
 
   private Optional<String> outsideSections(Property property) {
     String rest = property.joinFrom(1);
+    String guessed = GUESSES.get(Spelling.uniform(rest.replace(".", "")));
+    if (guessed != null && !pools.isEmpty()) {
+      return Optional.of(guessed);
+    }
     String global = Spelling.nearest(rest, GLOBALS);
     if (Spelling.distance(rest.replace(".", ""), global) <= NEAR) {
       return Optional.of(global);

@@ -19,9 +19,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Keys {
   static final String PRIMARY = "primary";
+  static final String PRIMARY_SCHEDULER = "primary-scheduler";
   static final String SHUTDOWN_TIMEOUT = "shutdown-timeout";
   static final String ENABLE_ASYNC = "enable-async";
-  static final List<String> GLOBALS = List.of(PRIMARY, SHUTDOWN_TIMEOUT, ENABLE_ASYNC);
+  static final List<String> GLOBALS =
+      List.of(PRIMARY, PRIMARY_SCHEDULER, SHUTDOWN_TIMEOUT, ENABLE_ASYNC);
   static final String DEFAULTS = "defaults";
   static final String EXECUTORS = "executors";
   static final String SCHEDULERS = "schedulers";

@@ -23,6 +23,7 @@ public final class PoolConfiguration {
   private final LazyBeans lazyBeans = new LazyBeans();
   private final List<PoolDefinition> pools;
   private final @Nullable String primary;
+  private final @Nullable String primaryScheduler;
   private final Duration shutdownTimeout;
   private final boolean enableAsync;
 
@@ -31,14 +32,8 @@ public final class PoolConfiguration {
     this.environment = environment;
     keys = reader.keys;
     pools = reader.pools(lazyBeans);
-    primary =
-        reader
-            .global(Keys.PRIMARY, String.class)
-            .map(
-                typed ->
-                    Keys.find(typed, pools.stream().map(PoolDefinition::name).toList())
-                        .orElse(typed))
-            .orElse(null);
+    primary = poolName(reader, Keys.PRIMARY, pools);
+    primaryScheduler = poolName(reader, Keys.PRIMARY_SCHEDULER, pools);
     enableAsync = reader.global(Keys.ENABLE_ASYNC, Boolean.class).orElse(DEFAULTS.isEnableAsync());
     shutdownTimeout =
         reader.global(Keys.SHUTDOWN_TIMEOUT, Duration.class).orElse(DEFAULTS.getShutdownTimeout());
@@ -47,6 +42,15 @@ public final class PoolConfiguration {
           problem(global(Keys.SHUTDOWN_TIMEOUT), "It is negative.", "Use zero or more."));
     }
     refuse(reader.problems);
+  }
+
+  private static @Nullable String poolName(
+      ConfigurationReader reader, String key, List<PoolDefinition> pools) {
+    List<String> names = pools.stream().map(PoolDefinition::name).toList();
+    return reader
+        .global(key, String.class)
+        .map(typed -> Keys.find(typed, names).orElse(typed))
+        .orElse(null);
   }
 
   /**
@@ -66,6 +70,11 @@ public final class PoolConfiguration {
   /** Returns {@code pool.primary}, spelt like the pool it means if there is one, or null. */
   public @Nullable String primary() {
     return primary;
+  }
+
+  /** Returns {@code pool.primary-scheduler} in the way of {@link #primary}. */
+  public @Nullable String primaryScheduler() {
+    return primaryScheduler;
   }
 
   /** Returns the one deadline for draining all pools. */
@@ -110,6 +119,9 @@ public final class PoolConfiguration {
     List<String> changed = new ArrayList<>();
     if (!Objects.equals(primary, running.primary)) {
       changed.add(global(Keys.PRIMARY));
+    }
+    if (!Objects.equals(primaryScheduler, running.primaryScheduler)) {
+      changed.add(global(Keys.PRIMARY_SCHEDULER));
     }
     if (!shutdownTimeout.equals(running.shutdownTimeout)) {
       changed.add(global(Keys.SHUTDOWN_TIMEOUT));

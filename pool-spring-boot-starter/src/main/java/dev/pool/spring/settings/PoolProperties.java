@@ -16,6 +16,9 @@ public class PoolProperties {
   /** Executor that serves bare Async methods, MVC async requests and a plain Executor. */
   private @Nullable String primary;
 
+  /** Scheduler that serves bare Scheduled methods and a plain TaskScheduler. */
+  private @Nullable String primaryScheduler;
+
   /** One deadline for draining all pools when the application stops. */
   private Duration shutdownTimeout = Duration.ofSeconds(20);
 
@@ -38,6 +41,14 @@ public class PoolProperties {
 
   public void setPrimary(@Nullable String primary) {
     this.primary = primary;
+  }
+
+  public @Nullable String getPrimaryScheduler() {
+    return primaryScheduler;
+  }
+
+  public void setPrimaryScheduler(@Nullable String primaryScheduler) {
+    this.primaryScheduler = primaryScheduler;
   }
 
   public Duration getShutdownTimeout() {

@@ -1,0 +1,76 @@
+package dev.pool.spring;
+
+import dev.pool.spring.settings.ConfigurationProblem;
+import dev.pool.spring.settings.PoolConfiguration;
+import dev.pool.spring.settings.PoolDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
+/** Finds the application's beans that registering the pools would replace or put out of action. */
+final class BeanConflictCheck {
+  private final PoolConfiguration configuration;
+  private final ConfigurableListableBeanFactory beans;
+  private final List<ConfigurationProblem> problems = new ArrayList<>();
+
+  private BeanConflictCheck(
+      PoolConfiguration configuration, ConfigurableListableBeanFactory beans) {
+    this.configuration = configuration;
+    this.beans = beans;
+  }
+
+  static List<ConfigurationProblem> run(
+      PoolConfiguration configuration,
+      List<PoolDefinition> pools,
+      ConfigurableListableBeanFactory beans) {
+    BeanConflictCheck check = new BeanConflictCheck(configuration, beans);
+    pools.forEach(check::checkName);
+    for (BootBean boots : BootBean.values()) {
+      String primary = boots.primary(configuration);
+      if (primary != null && !primary.equals(boots.beanName)) {
+        check.checkReplaced(boots);
+      }
+    }
+    return check.problems;
+  }
+
+  /** Where overriding is allowed, Spring would replace the bean silently. */
+  private void checkName(PoolDefinition pool) {
+    String name = pool.name();
+    BootBean boots = pool.scheduler() ? BootBean.SCHEDULER : BootBean.EXECUTOR;
+    if (beans.containsBean(name)
+        && !OtherBeans.isOurs(beans, name)
+        && !(name.equals(boots.beanName) && OtherBeans.isBoots(beans, name))) {
+      refuse(
+          pool.key(),
+          "A bean named '%s' exists already (%s). The executor beans are %s."
+              .formatted(name, beans.getType(name, false), OtherBeans.names(beans, Executor.class)),
+          "Rename the pool, or rename or remove that bean.");
+    }
+  }
+
+  private void checkReplaced(BootBean boots) {
+    if (boots.isDefinedIn(beans)) {
+      Class<?> type = boots.customizerType(beans);
+      for (String customizer : OtherBeans.names(beans, type)) {
+        refuse(
+            boots.primaryKey,
+            "It replaces Spring Boot's %s, so the %s '%s' would stop acting on it."
+                .formatted(boots.kind, type.getSimpleName(), customizer),
+            ("Replace that bean with the pool's settings, a TaskDecorator or a PoolCustomizer. If"
+                    + " it must stay and need not act on the pool, name the pool '%s' and remove %s.")
+                .formatted(boots.beanName, boots.primaryKey));
+      }
+    } else if (beans.containsLocalBean(boots.beanName)) {
+      refuse(
+          boots.primaryKey,
+          "It would replace your own bean '" + boots.beanName + "'.",
+          "Remove " + boots.primaryKey + ", or rename or remove that bean.");
+    }
+  }
+
+  private void refuse(String key, String cause, String fix) {
+    problems.add(configuration.problem(key, cause, fix));
+  }
+}
