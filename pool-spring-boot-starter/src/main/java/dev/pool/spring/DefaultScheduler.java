@@ -17,7 +17,7 @@ import org.springframework.scheduling.concurrent.ConcurrentTaskScheduler;
  * scheduler that they would have without ours, in the way of {@link DefaultExecutor}.
  */
 @Priority(Ordered.LOWEST_PRECEDENCE)
-final class DefaultScheduler implements TaskScheduler {
+final class DefaultScheduler implements TaskScheduler, Forwarder {
   private final TaskScheduler target;
 
   DefaultScheduler(Object target) {

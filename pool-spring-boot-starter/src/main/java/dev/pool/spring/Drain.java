@@ -3,9 +3,10 @@ package dev.pool.spring;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.pool.ScheduledThreadPool;
+import dev.pool.PoolStats;
 import dev.pool.ThreadPool;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -33,9 +34,18 @@ final class Drain {
     this.timeLeft = countdown(timeout);
   }
 
-  /** Waits for the tasks with all pools open, so that a task can hand work to another pool. */
-  boolean finishTasks() {
+  OwedTimers timersDueInTime() {
+    return OwedTimers.dueWithin(timeLeft.get(), pools);
+  }
+
+  /**
+   * Waits for these timers and for all tasks. The pools stay open and their timers keep working, so
+   * a task can hand work to another pool, or wait for a retry.
+   */
+  boolean finish(OwedTimers timers) {
     try {
+      // The timers first, since the last of them may leave tasks behind.
+      timers.await(timeLeft);
       return new PoolGroup(pools).awaitIdle(timeLeft);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -43,25 +53,24 @@ final class Drain {
     }
   }
 
-  /** Finishes what it can in time, cancels the rest and terminates the pools. */
-  void closePools() {
-    cancelTimers();
-    boolean finished = finishTasks();
+  /** Finishes what it can in time, drops the rest and terminates the pools. */
+  void closePools(OwedTimers timers) {
+    boolean finished = finish(timers);
     if (finished) {
       managed.forEach(ManagedPool::markDrained);
-      pools.forEach(ThreadPool::shutdown);
-      cancelTimers(); // Those that the last tasks have set.
-      awaitTermination(timeLeft);
     }
     // All refuse first, or an interrupted task could hand its work to a pool that is still open.
     pools.forEach(ThreadPool::shutdown);
-    // A task that closes the context keeps its own pool from terminating, and is left to return.
-    List<ThreadPool> rest =
-        pools.stream().filter(pool -> !(finished && pool.ownsCurrentThread())).toList();
-    sparingThisThread(() -> rest.forEach(this::abandon));
-    managed.forEach(ManagedPool::cancelTriggers);
+    // A task may have got in between the idle moment and the line above.
+    boolean idle = finished && finish(OwedTimers.NONE);
+    sparingThisThread(this::dropTheRest);
     awaitTermination(countdown(UNWIND_TIME));
-    sparingThisThread(() -> rest.forEach(ThreadPool::cancelRunning));
+    // A task that closes the context keeps its own pool from terminating, and is left to return.
+    sparingThisThread(
+        () ->
+            pools.stream()
+                .filter(pool -> !(idle && pool.ownsCurrentThread()))
+                .forEach(ThreadPool::cancelRunning));
     managed.forEach(ManagedPool::markDrained);
   }
 
@@ -74,17 +83,29 @@ final class Drain {
     }
   }
 
-  private void cancelTimers() {
-    managed.forEach(ManagedPool::cancelTriggers);
+  private void dropTheRest() {
+    List<String> timers = new ArrayList<>();
     for (ThreadPool pool : pools) {
-      if (pool instanceof ScheduledThreadPool scheduler) {
-        scheduler.cancelTimers();
+      PoolStats before = pool.stats();
+      int running = before.activeCount() - (pool.ownsCurrentThread() ? 1 : 0);
+      int dropped = abandon(pool);
+      if (running > 0 || dropped > before.timerCount()) {
+        log.warn(
+            "Pool '%s' did not finish within pool.shutdown-timeout (%d ms): dropped %d waiting tasks and interrupted %d running."
+                .formatted(pool.name(), MILLISECONDS.convert(timeout), dropped, running));
+      } else if (dropped > 0) {
+        timers.add("%d of pool '%s'".formatted(dropped, pool.name()));
       }
+    }
+    if (!timers.isEmpty()) {
+      log.warn(
+          "Shutdown dropped timers: %s. It waits only for those that were set before it began and are due within pool.shutdown-timeout (%d ms)."
+              .formatted(String.join(", ", timers), MILLISECONDS.convert(timeout)));
     }
   }
 
-  private void abandon(ThreadPool pool) {
-    int running = pool.stats().activeCount();
+  /** Stops a pool, and returns how many tasks and timers will never run. */
+  private static int abandon(ThreadPool pool) {
     List<Runnable> waiting = pool.shutdownNow();
     for (Runnable task : waiting) {
       // Nobody will run these, so release whoever waits for a task that is itself a future.
@@ -92,11 +113,7 @@ final class Drain {
         future.cancel(false);
       }
     }
-    if (running > 0 || !waiting.isEmpty()) {
-      log.warn(
-          "Pool '%s' did not finish within pool.shutdown-timeout (%d ms): dropped %d waiting tasks and interrupted %d running."
-              .formatted(pool.name(), MILLISECONDS.convert(timeout), waiting.size(), running));
-    }
+    return waiting.size();
   }
 
   private void awaitTermination(Supplier<Duration> left) {

@@ -2,12 +2,11 @@ package dev.pool.spring;
 
 import dev.pool.PoolBuilder;
 import dev.pool.PoolListener;
+import dev.pool.ScheduledThreadPool;
 import dev.pool.ThreadPool;
 import dev.pool.spring.settings.PoolDefinition;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskRejectedException;
@@ -20,9 +19,8 @@ import org.springframework.core.task.TaskRejectedException;
 final class ManagedPool {
   private final PoolDefinition definition;
   private final PoolRegistry registry;
-  private final Set<TriggerTask> triggers = ConcurrentHashMap.newKeySet();
+  private final Schedules schedules = new Schedules();
   private volatile @Nullable ThreadPool pool;
-  private volatile boolean paused;
   private volatile boolean drained;
 
   ManagedPool(PoolDefinition definition, PoolRegistry registry) {
@@ -53,7 +51,7 @@ final class ManagedPool {
   private final class TriggersEnd implements PoolListener {
     @Override
     public void onShutdown() {
-      cancelTriggers();
+      schedules.cancelTriggers();
     }
   }
 
@@ -65,22 +63,22 @@ final class ManagedPool {
     return definition;
   }
 
-  /** Whether repeating tasks skip their runs, because the context is stopped. */
-  boolean isPaused() {
-    return paused;
+  Schedules schedules() {
+    return schedules;
   }
 
-  void setPaused(boolean paused) {
-    this.paused = paused;
+  /** Ends the periodic tasks and triggers for good, while the pool stays open. */
+  void endSchedules() {
+    schedules.end();
+    schedules.cancelTriggers();
+    if (pool instanceof ScheduledThreadPool scheduler) {
+      scheduler.stopPeriodicTasks();
+    }
   }
 
-  /** The live trigger tasks, which the pool itself sees only as one-shot timers. */
-  Set<TriggerTask> triggers() {
-    return triggers;
-  }
-
-  void cancelTriggers() {
-    triggers.forEach(trigger -> trigger.cancel(false));
+  /** Whether the context has finished this pool's work, or has given up on it. */
+  boolean isDrained() {
+    return drained;
   }
 
   void markDrained() {

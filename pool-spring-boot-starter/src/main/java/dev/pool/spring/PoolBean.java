@@ -9,16 +9,22 @@ import dev.pool.ThreadPool;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.scheduling.SchedulingTaskExecutor;
 
 /** What an executor bean and a scheduler bean share: a {@link ThreadPool} with Spring's manners. */
-abstract class PoolBean extends ManagedView implements ExecutorService {
+abstract class PoolBean extends ManagedView
+    implements ExecutorService, SchedulingTaskExecutor, SmartLifecycle, DisposableBean {
 
   PoolBean(ManagedPool managed) {
     super(managed);
@@ -57,6 +63,11 @@ abstract class PoolBean extends ManagedView implements ExecutorService {
   /** As {@link ThreadPool#reconfigure}. */
   public void reconfigure(Consumer<? super LiveSettings> change) {
     threadPool().reconfigure(change);
+  }
+
+  @Override
+  public CompletableFuture<Void> submitCompletable(Runnable task) {
+    return submitCompletable(Executors.<Void>callable(task, null));
   }
 
   @Override
@@ -125,12 +136,49 @@ abstract class PoolBean extends ManagedView implements ExecutorService {
     return threadPool().awaitTermination(timeout, unit);
   }
 
-  /** As {@link ThreadPool#close}. The application context does this for you. */
+  /**
+   * As {@link ThreadPool#close}. The application context does this for you, and after that this
+   * method does not wait for a task that has outlasted {@code pool.shutdown-timeout}.
+   */
   @SuppressWarnings("MissingOverride") // ExecutorService has this method only since Java 19.
   public void close() {
-    shutdown();
-    threadPool().close();
+    if (!managed.isDrained()) {
+      threadPool().close();
+    }
   }
+
+  /** Lets the schedules run again after {@link #stop}. */
+  @Override
+  public void start() {
+    managed.schedules().resume();
+  }
+
+  /**
+   * Makes repeating tasks skip their runs, and one-time {@code Scheduled} methods wait, until
+   * {@link #start}. The pool stays open for all other tasks.
+   */
+  @Override
+  public void stop() {
+    managed.schedules().pause();
+  }
+
+  /** Returns false between {@link #stop} and {@link #start}. */
+  @Override
+  public boolean isRunning() {
+    return !managed.schedules().isPaused();
+  }
+
+  @Override
+  public int getPhase() {
+    return PoolLifecycle.PHASE;
+  }
+
+  /**
+   * Does nothing, as the context closes all its pools together. Without this method Spring would
+   * call {@link #close}, which has no deadline.
+   */
+  @Override
+  public void destroy() {}
 
   @Override
   public String toString() {

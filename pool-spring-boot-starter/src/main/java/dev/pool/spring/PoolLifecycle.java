@@ -1,6 +1,7 @@
 package dev.pool.spring;
 
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.context.ApplicationListener;
@@ -8,11 +9,15 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.ContextClosedEvent;
 
 /**
- * Starts and stops all pools together. It stops after the web server, whose requests still submit
- * tasks, and before any bean is destroyed, because the tasks still need their data source.
+ * Drains all pools together. It stops after the web server, whose requests still submit tasks, and
+ * before any bean is destroyed, because the tasks still need their data source. Each pool's bean
+ * depends on this one, so Spring stops those beans, and the beans that use them, first.
  */
 final class PoolLifecycle
     implements SmartLifecycle, ApplicationListener<ContextClosedEvent>, DisposableBean {
+  /** Just below Spring's own executors, whose last tasks may hand work to ours. */
+  static final int PHASE = Integer.MAX_VALUE / 2 - 1;
+
   private final PoolRegistry registry;
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile @Nullable KeepAlive keepAlive;
@@ -21,27 +26,20 @@ final class PoolLifecycle
     this.registry = registry;
   }
 
-  /** Just below Spring's own executors, whose last tasks may hand work to ours. */
   @Override
   public int getPhase() {
-    return Integer.MAX_VALUE / 2 - 1;
-  }
-
-  /** Spring Framework 7 would otherwise stop the pools of a cached test context. */
-  @SuppressWarnings({"MissingOverride", "EffectivelyPrivate"})
-  public boolean isPauseable() {
-    return false;
+    return PHASE;
   }
 
   @Override
   public void start() {
-    registry.managed().forEach(pool -> pool.setPaused(false));
     keepAlive = KeepAlive.start(new PoolGroup(registry.pools().values()));
   }
 
+  /** The pools of a stopped context are still open, so they need their turn when it closes. */
   @Override
   public boolean isRunning() {
-    return keepAlive != null;
+    return keepAlive != null || (registry.context().isClosed() && !closed.get());
   }
 
   /**
@@ -51,18 +49,20 @@ final class PoolLifecycle
   @Override
   public void stop() {
     if (registry.context().isClosed()) {
-      close();
+      close(Drain::timersDueInTime);
     } else {
-      halt();
-      drain().finishTasks();
+      releaseJvm();
+      drain().finish(OwedTimers.NONE);
     }
   }
 
-  /** A context that was stopped earlier does not call {@link #stop} again when it closes. */
+  /**
+   * As on Spring's scheduler, no repeating task starts a run while the other beans are stopping.
+   */
   @Override
   public void onApplicationEvent(ContextClosedEvent event) {
-    if (event.getApplicationContext().equals(registry.context()) && !isRunning()) {
-      close();
+    if (event.getApplicationContext().equals(registry.context())) {
+      endSchedules();
     }
   }
 
@@ -71,21 +71,27 @@ final class PoolLifecycle
     return false;
   }
 
-  /** A start-up that fails sends no event and stops nothing. */
+  /** A start-up that fails stops nothing, and by now has destroyed the beans that timers need. */
   @Override
   public void destroy() {
-    close();
+    close(drain -> OwedTimers.NONE);
   }
 
-  private void close() {
+  private void close(Function<Drain, OwedTimers> timersToAwait) {
     if (closed.compareAndSet(false, true)) {
-      halt();
-      drain().closePools();
+      endSchedules();
+      Drain drain = drain();
+      OwedTimers timers = timersToAwait.apply(drain);
+      releaseJvm();
+      drain.closePools(timers);
     }
   }
 
-  private void halt() {
-    registry.managed().forEach(pool -> pool.setPaused(true));
+  private void endSchedules() {
+    registry.managed().forEach(ManagedPool::endSchedules);
+  }
+
+  private void releaseJvm() {
     KeepAlive running = keepAlive;
     keepAlive = null;
     if (running != null) {

@@ -5,10 +5,12 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pool.PoolSettings;
 import dev.pool.ScheduledThreadPool;
-import dev.pool.TaskContext;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
@@ -24,17 +26,34 @@ import org.springframework.scheduling.support.PeriodicTrigger;
  * The bean of an entry under {@code pool.schedulers}. Inject it by name or name it in {@code
  * Scheduled(scheduler = ...)}.
  *
- * <p>A repeating task that throws is reported to the pool's handler at once. If it was given to a
- * {@code TaskScheduler} method it keeps its schedule; if to a {@code ScheduledExecutorService}
- * method it ends, as each interface promises. While the context is stopped, repeating tasks skip
- * their runs.
+ * <p>The pool's handler hears at once of a failure in a repeating task, or in any task that was
+ * given to a {@code TaskScheduler} method. A repeating task then keeps its schedule; if it was
+ * given to a {@code ScheduledExecutorService} method it ends, as each interface promises.
+ *
+ * <p>A repeating task does not get the {@code context} of whoever scheduled it. It skips its runs
+ * while the application context is stopped, and is cancelled when that begins to close.
  */
 public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledExecutorService {
-  private final @Nullable Supplier<TaskContext> context;
+  final BlankContext blank;
+  private volatile Clock clock = Clock.system(ZoneId.systemDefault());
 
   PoolScheduler(PoolRegistry registry, String name) {
     super(registry.managed(name));
-    context = TaskContexts.capture(managed.definition());
+    blank = new BlankContext(TaskContexts.capture(managed.definition()));
+  }
+
+  /**
+   * Sets the wall clock for what is scheduled from now on; by default it is the system's. Start
+   * times and triggers are read on it, and a trigger does not fire before this clock shows its
+   * time. Delays and periods, also those of a {@link PeriodicTrigger}, do not depend on it.
+   */
+  public void setClock(Clock clock) {
+    this.clock = requireNonNull(clock, "clock");
+  }
+
+  @Override
+  public Clock getClock() {
+    return clock;
   }
 
   @Override
@@ -44,17 +63,20 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
 
   @Override
   public @Nullable ScheduledFuture<?> schedule(Runnable task, Trigger trigger) {
-    Runnable run = UnattendedRuns.marking(isolated(unlessPaused(task)));
-    return TriggerTask.start(this, run, trigger);
+    TriggerTask chain =
+        TriggerTask.start(this, UnattendedRuns.marking(unlessResting(task)), trigger);
+    return chain == null ? null : unlessEnded(chain);
   }
 
   @Override
   public ScheduledFuture<?> schedule(Runnable task, Instant startTime) {
-    // Spring keeps the future of a one-time @Scheduled method and never reads it, so its failure
-    // would stay unheard until the pool ends.
-    boolean annotated = task instanceof SchedulingAwareRunnable;
-    Runnable run = annotated ? UnattendedRuns.marking(task) : task;
-    return schedule(run, nanosUntil(startTime), NANOSECONDS);
+    requireNonNull(task, "task");
+    Runnable run = task instanceof SchedulingAwareRunnable ? afterPause(task) : task;
+    // A future keeps its own failure, and the pool must see that it is one to end it at shutdown.
+    return schedule(
+        task instanceof Future ? task : UnattendedRuns.marking(run),
+        nanosUntil(startTime),
+        NANOSECONDS);
   }
 
   @Override
@@ -92,15 +114,15 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
   @Override
   public ScheduledFuture<?> scheduleAtFixedRate(
       Runnable task, long initialDelay, long period, TimeUnit unit) {
-    return admit(
-        () -> threadPool().scheduleAtFixedRate(unlessPaused(task), initialDelay, period, unit));
+    return periodic(
+        () -> threadPool().scheduleAtFixedRate(unlessResting(task), initialDelay, period, unit));
   }
 
   @Override
   public ScheduledFuture<?> scheduleWithFixedDelay(
       Runnable task, long initialDelay, long delay, TimeUnit unit) {
-    return admit(
-        () -> threadPool().scheduleWithFixedDelay(unlessPaused(task), initialDelay, delay, unit));
+    return periodic(
+        () -> threadPool().scheduleWithFixedDelay(unlessResting(task), initialDelay, delay, unit));
   }
 
   private ScheduledFuture<?> repeat(Runnable task, long delay, Duration period, boolean fixedRate) {
@@ -117,7 +139,19 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
         : scheduleWithFixedDelay(reporting(task), delay, nanos(period), NANOSECONDS);
   }
 
-  long nanosUntil(Instant time) {
+  private ScheduledFuture<?> periodic(Supplier<ScheduledFuture<?>> scheduling) {
+    return unlessEnded(admit(() -> blank.around(scheduling)));
+  }
+
+  /** Looks after the schedule is in place, so that a closing context finds it or is found here. */
+  private ScheduledFuture<?> unlessEnded(ScheduledFuture<?> schedule) {
+    if (managed.schedules().hasEnded()) {
+      schedule.cancel(false);
+    }
+    return schedule;
+  }
+
+  private long nanosUntil(Instant time) {
     return nanos(Duration.between(getClock().instant(), time));
   }
 
@@ -134,35 +168,32 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
     }
   }
 
-  /** For a periodic task of the pool, which would end if it threw. It has no deadline. */
+  /** Reports what a task throws, so that a periodic task of the pool does not end. */
   private Runnable reporting(Runnable task) {
     requireNonNull(task, "task");
     return () -> {
       try {
         task.run();
       } catch (Throwable failure) {
-        threadPool().reportFailure(failure);
+        threadPool().reportFailure(Tasks.thrownBy(failure));
       }
     };
   }
 
-  private Runnable unlessPaused(Runnable task) {
+  private Runnable unlessResting(Runnable task) {
     requireNonNull(task, "task");
+    Schedules schedules = managed.schedules();
     return () -> {
-      if (!managed.isPaused()) {
+      if (!schedules.isPaused() && !schedules.hasEnded()) {
         task.run();
       }
     };
   }
 
-  /** A trigger's next run is scheduled by this one, and must not inherit what this one leaves. */
-  private Runnable isolated(Runnable task) {
-    Supplier<TaskContext> capture = context;
-    if (capture == null) {
-      return task;
-    }
+  /** A one-time {@code Scheduled} method has no later run, so it must not skip this one. */
+  private Runnable afterPause(Runnable task) {
     return () -> {
-      try (TaskContext.Scope unused = capture.get().enter()) {
+      if (!managed.schedules().defer(reporting(() -> execute(task)))) {
         task.run();
       }
     };

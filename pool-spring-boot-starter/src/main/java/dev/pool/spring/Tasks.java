@@ -1,5 +1,6 @@
 package dev.pool.spring;
 
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.concurrent.Callable;
 
 /** Adapts tasks without wrapping what they throw. */
@@ -15,6 +16,12 @@ final class Tasks {
         Tasks.<RuntimeException>rethrow(failure);
       }
     };
+  }
+
+  /** Returns the checked exception of a {@code Scheduled} method, which Spring has wrapped. */
+  static Throwable thrownBy(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return failure instanceof UndeclaredThrowableException && cause != null ? cause : failure;
   }
 
   @SuppressWarnings("unchecked")

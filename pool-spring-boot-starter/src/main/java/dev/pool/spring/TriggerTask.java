@@ -2,8 +2,9 @@ package dev.pool.spring;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutionException;
@@ -11,8 +12,10 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.Trigger;
+import org.springframework.scheduling.support.PeriodicTrigger;
 import org.springframework.scheduling.support.SimpleTriggerContext;
 
 /**
@@ -26,6 +29,7 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
   private final PoolScheduler scheduler;
   private final Runnable task;
   private final Trigger trigger;
+  private final Clock clock;
   private final SimpleTriggerContext history;
   private final CompletableFuture<@Nullable Object> end = new CompletableFuture<>();
   private final AtomicReference<@Nullable Link> newest = new AtomicReference<>();
@@ -40,7 +44,14 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
     this.scheduler = scheduler;
     this.task = task;
     this.trigger = trigger;
-    this.history = new SimpleTriggerContext(scheduler.getClock());
+    // A period is a length of time, which a step of the wall clock does not change. A subclass may
+    // name times of day.
+    Clock wall = scheduler.getClock();
+    this.clock =
+        trigger.getClass() == PeriodicTrigger.class
+            ? new SteadyClock().withZone(wall.getZone())
+            : wall;
+    this.history = new SimpleTriggerContext(clock);
   }
 
   /** Returns null if the trigger never fires. */
@@ -50,7 +61,7 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
     if (first == null) {
       return null;
     }
-    Set<TriggerTask> live = scheduler.managed.triggers();
+    Schedules live = scheduler.managed.schedules();
     live.add(chain);
     var unused = chain.end.whenComplete((result, failure) -> live.remove(chain));
     try {
@@ -65,11 +76,13 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
   private void setTimer(Instant time) {
     long number = links++;
     due = time;
-    long delay = scheduler.nanosUntil(time);
+    long delay = NANOSECONDS.convert(Duration.between(clock.instant(), time));
     ScheduledFuture<?> timer =
-        number > 0
-            ? scheduler.threadPool().scheduleSuccessor(this, delay, NANOSECONDS)
-            : scheduler.schedule(this, delay, NANOSECONDS);
+        scheduler.blank.around(
+            () ->
+                number > 0
+                    ? scheduler.threadPool().scheduleSuccessor(this, delay, NANOSECONDS)
+                    : scheduler.schedule(this, delay, NANOSECONDS));
     // The timer may have fired and set its successor already, which must then stay the newest.
     newest.updateAndGet(
         link -> link == null || link.number < number ? new Link(number, timer) : link);
@@ -84,20 +97,26 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
     if (end.isDone()) {
       return;
     }
-    Instant started = history.getClock().instant();
+    Instant started = clock.instant();
+    if (started.isBefore(due)) {
+      continueAt(() -> due); // The wall clock was set back while the timer waited.
+      return;
+    }
     try {
       task.run();
     } finally {
-      continueAfter(started); // What the task threw fails only this run's timer.
+      continueAt(() -> timeAfter(started)); // What the task threw fails only this run's timer.
     }
   }
 
-  private void continueAfter(Instant started) {
+  private @Nullable Instant timeAfter(Instant started) {
+    history.update(due, started, clock.instant());
+    return trigger.nextExecution(history);
+  }
+
+  private void continueAt(Supplier<@Nullable Instant> time) {
     try {
-      Instant ended = history.getClock().instant();
-      // If the wall clock was set back, a cron trigger would give this very time again.
-      history.update(due, started, ended.isBefore(due) ? due : ended);
-      Instant next = end.isDone() ? null : trigger.nextExecution(history);
+      Instant next = end.isDone() ? null : time.get();
       if (next == null) {
         end.complete(null);
       } else {

@@ -10,8 +10,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports the failure of a one-shot timer whose future nobody will read as soon as its run is over.
- * Otherwise the handler would hear of it only when that future is collected.
+ * Reports the failure of a {@code TaskScheduler} method's one-shot timer as soon as its run is
+ * over, as Spring does. Otherwise the handler would hear of it only when its future is collected.
  *
  * <p>A run must not catch and report its own failure, because its {@code run-timeout} may pass at
  * any moment, and the pool would then count and report a second one. So the run throws, the pool
@@ -40,7 +40,8 @@ final class UnattendedRuns implements PoolListener {
         timer.get(0, NANOSECONDS);
       } catch (ExecutionException failed) {
         // The pool hands what a listener throws to the handler, and does not count it again.
-        Tasks.<RuntimeException>rethrow(requireNonNullElse(failed.getCause(), failed));
+        Tasks.<RuntimeException>rethrow(
+            Tasks.thrownBy(requireNonNullElse(failed.getCause(), failed)));
       } catch (InterruptedException | TimeoutException impossible) {
         throw new AssertionError("A timer's future ends before its listeners hear.", impossible);
       }

@@ -10,8 +10,15 @@ import static org.mockito.ArgumentMatchers.anyLong;
 import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.spy;
 
+import brave.Tracing;
 import dev.pool.spring.Apps.Alarm;
 import dev.pool.spring.Apps.Gate;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
+import io.micrometer.tracing.Tracer;
+import io.micrometer.tracing.brave.bridge.BraveCurrentTraceContext;
+import io.micrometer.tracing.brave.bridge.BraveTracer;
+import io.micrometer.tracing.handler.DefaultTracingObservationHandler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,10 +27,12 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.slf4j.MDC;
@@ -33,6 +42,8 @@ import org.springframework.core.task.TaskRejectedException;
 import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.support.CronTrigger;
+import org.springframework.scheduling.support.PeriodicTrigger;
 import org.springframework.util.Assert;
 
 @Timeout(120)
@@ -134,7 +145,7 @@ class SchedulerTest {
   }
 
   @Test
-  void oneShotTaskFailsItsFuture() {
+  void oneShotTaskIsReportedOnceAndFailsItsFuture() {
     app.run(
         context -> {
           Future<?> task =
@@ -145,6 +156,10 @@ class SchedulerTest {
                         throw new IllegalStateException("once");
                       },
                       Instant.MIN);
+          Alarm alarm = context.getBean(Alarm.class);
+          assertThat(alarm.heard.take().failure()).hasMessage("once");
+          context.close(); // A pool that ends reports the failures that nobody has read.
+          assertThat(alarm.heard).isEmpty();
           assertThatThrownBy(task::get).hasRootCauseMessage("once");
         });
   }
@@ -257,22 +272,85 @@ class SchedulerTest {
   }
 
   @Test
-  void triggersRunDoesNotInheritTheMdcOfTheRunBefore() {
+  void onlyAOneShotTaskGetsTheMdcOfWhoeverScheduledIt() {
     app.run(
         context -> {
-          List<String> seen = new CopyOnWriteArrayList<>();
-          Runnable untidy =
-              () -> {
-                seen.add(MDC.get("request"));
-                MDC.put("request", "left behind");
-              };
+          PoolScheduler ticks = context.getBean(PoolScheduler.class);
+          Duration period = Duration.ofMillis(1);
+          List<Function<Runnable, Future<?>>> repeating =
+              List.of(
+                  task -> ticks.schedule(task, history -> Instant.now()),
+                  task -> ticks.scheduleAtFixedRate(task, period),
+                  task -> ticks.scheduleWithFixedDelay(task, period),
+                  task -> ticks.scheduleAtFixedRate(task, 0, 1, MILLISECONDS),
+                  task -> ticks.scheduleWithFixedDelay(task, 0, 1, MILLISECONDS));
           try (var unused = MDC.putCloseable("request", "7")) {
-            context
-                .getBean(PoolScheduler.class)
-                .schedule(untidy, history -> seen.size() < 2 ? Instant.now() : null)
-                .get();
+            for (Function<Runnable, Future<?>> scheduling : repeating) {
+              assertThat(requestsSeen(2, scheduling)).containsExactly("null", "null");
+            }
+            assertThat(requestsSeen(1, task -> ticks.schedule(task, Instant.now())))
+                .containsExactly("7");
           }
-          assertThat(seen).containsExactly("7", "7");
+        });
+  }
+
+  /** Each run leaves an entry behind, which the next must not find. */
+  private static List<String> requestsSeen(int runs, Function<Runnable, Future<?>> scheduling)
+      throws InterruptedException {
+    BlockingQueue<String> seen = new LinkedBlockingQueue<>();
+    Future<?> schedule =
+        scheduling.apply(
+            () -> {
+              seen.add(String.valueOf(MDC.get("request")));
+              MDC.put("request", "left behind");
+            });
+    List<String> first = new ArrayList<>();
+    while (first.size() < runs) {
+      first.add(seen.take());
+    }
+    schedule.cancel(false);
+    return first;
+  }
+
+  @Test
+  void repeatingTaskIsNoPartOfTheTraceThatScheduledIt() {
+    try (Tracing tracing = Tracing.newBuilder().build()) {
+      Tracer tracer =
+          new BraveTracer(
+              tracing.tracer(), new BraveCurrentTraceContext(tracing.currentTraceContext()));
+      ObservationRegistry registry = ObservationRegistry.create();
+      registry.observationConfig().observationHandler(new DefaultTracingObservationHandler(tracer));
+      BlockingQueue<String> traces = new LinkedBlockingQueue<>();
+      Runnable look =
+          () ->
+              Observation.createNotStarted("run", registry)
+                  .observe(() -> traces.add(tracer.currentSpan().context().traceId()));
+      app.withPropertyValues("pool.schedulers.ticks.context=all")
+          .run(
+              context -> {
+                PoolScheduler ticks = context.getBean(PoolScheduler.class);
+                try (var unused = Observation.start("request", registry).openScope()) {
+                  String request = tracer.currentSpan().context().traceId();
+                  ticks.scheduleAtFixedRate(look, Duration.ofDays(1));
+                  assertThat(traces.take()).isNotEqualTo(request);
+                  ticks.schedule(look, new PeriodicTrigger(Duration.ofDays(1)));
+                  assertThat(traces.take()).isNotEqualTo(request);
+                  ticks.schedule(look, Instant.now());
+                  assertThat(traces.take()).isEqualTo(request);
+                }
+              });
+    }
+  }
+
+  @Test
+  void cancelTimersCancelsAWaitingCronSchedule() {
+    app.run(
+        context -> {
+          PoolScheduler ticks = context.getBean(PoolScheduler.class);
+          Future<?> schedule = ticks.schedule(() -> {}, new CronTrigger("0 0 0 29 2 *"));
+          ticks.threadPool().cancelTimers();
+          assertThat(schedule).isCancelled();
+          assertThat(ticks.stats().timerCount()).isZero();
         });
   }
 }

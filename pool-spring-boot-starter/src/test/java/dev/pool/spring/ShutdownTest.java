@@ -51,7 +51,7 @@ class ShutdownTest {
           .withBean(Orders.class);
 
   /** Closes the context on another thread and returns when that waits for the pools. */
-  private static Future<?> startClosing(ConfigurableApplicationContext context) {
+  static Future<?> startClosing(ConfigurableApplicationContext context) {
     PoolLifecycle lifecycle = context.getBean(PoolLifecycle.class);
     Future<?> closed = CompletableFuture.runAsync(context::close, new SimpleAsyncTaskExecutor());
     await().atMost(60, SECONDS).until(() -> !lifecycle.isRunning());
@@ -177,14 +177,14 @@ class ShutdownTest {
   }
 
   @Test
-  void timersThatAreNotDueDoNotHoldUpTheClose() {
+  void farTimersAndSchedulesDoNotHoldUpTheClose() {
     app.run(
         context -> {
           PoolScheduler ticks = context.getBean(PoolScheduler.class);
           List<Future<?>> timers =
               List.of(
-                  ticks.schedule(() -> {}, 1, HOURS),
-                  ticks.schedule(() -> {}, history -> Instant.now().plusSeconds(3600)),
+                  ticks.schedule(() -> {}, 2, HOURS),
+                  ticks.schedule(() -> {}, history -> Instant.now().plusSeconds(1800)),
                   ticks.schedule(() -> {}, history -> Instant.now()),
                   ticks.scheduleAtFixedRate(() -> {}, Duration.ofMillis(1)));
           context.close();

@@ -1,0 +1,121 @@
+package dev.pool.spring;
+
+import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.support.CronTrigger;
+import org.springframework.scheduling.support.PeriodicTrigger;
+
+/** The wall clock here stands still unless a test sets it. */
+@Timeout(120)
+class SchedulerClockTest {
+  private static final Instant NOON = Instant.parse("2030-01-01T12:00:00Z");
+
+  private final AtomicReference<Instant> now = new AtomicReference<>(NOON);
+  private final Clock clock = ((InstantSource) now::get).withZone(ZoneOffset.UTC);
+
+  private void step(Duration by) {
+    now.updateAndGet(time -> time.plus(by));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void startTimesAndTriggersAreReadOnTheGivenClock(Side side) {
+    side.app()
+        .run(
+            context -> {
+              TaskScheduler ticks = Side.ticks(context, clock);
+              ScheduledFuture<?> once = ticks.schedule(() -> {}, NOON.plus(Duration.ofHours(60)));
+              ScheduledFuture<?> cron = ticks.schedule(() -> {}, new CronTrigger("0 0 0 5 1 *"));
+              assertThat(once.getDelay(DAYS)).isEqualTo(2);
+              assertThat(cron.getDelay(DAYS)).isEqualTo(3);
+            });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void fixedRateDoesNotCatchUpWithAStepForward(Side side) {
+    side.app()
+        .run(
+            context -> {
+              TaskScheduler ticks = Side.ticks(context, clock);
+              AtomicInteger runs = new AtomicInteger();
+              Runnable task =
+                  () -> {
+                    if (runs.incrementAndGet() == 1) {
+                      step(Duration.ofDays(100));
+                    }
+                  };
+              ScheduledFuture<?> beat = ticks.scheduleAtFixedRate(task, Duration.ofHours(36));
+              await().atMost(60, SECONDS).until(() -> beat.getDelay(DAYS) == 1);
+              assertThat(runs).hasValue(1);
+            });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void periodsGoOnAfterAStepBack(Side side) {
+    side.app()
+        .run(
+            context -> {
+              TaskScheduler ticks = Side.ticks(context, clock);
+              Duration period = Duration.ofMillis(5);
+              CountDownLatch rate = new CountDownLatch(5);
+              CountDownLatch delay = new CountDownLatch(5);
+              CountDownLatch trigger = new CountDownLatch(5);
+              ticks.scheduleAtFixedRate(steppingBack(rate), period);
+              ticks.scheduleWithFixedDelay(steppingBack(delay), period);
+              ticks.schedule(steppingBack(trigger), new PeriodicTrigger(period));
+              assertThat(rate.await(60, SECONDS)).isTrue();
+              assertThat(delay.await(60, SECONDS)).isTrue();
+              assertThat(trigger.await(60, SECONDS)).isTrue();
+            });
+  }
+
+  private Runnable steppingBack(CountDownLatch runs) {
+    return () -> {
+      step(Duration.ofHours(-1));
+      runs.countDown();
+    };
+  }
+
+  /** Spring's scheduler fires early here. */
+  @Test
+  void cronWhoseTimerFiresEarlyWaitsForTheWallClock() {
+    Side.POOL
+        .app()
+        .run(
+            context -> {
+              PoolScheduler ticks = (PoolScheduler) Side.ticks(context, clock);
+              BlockingQueue<Instant> runs = new LinkedBlockingQueue<>();
+              step(Duration.ofMillis(-10));
+              ticks.schedule(() -> runs.add(clock.instant()), new CronTrigger("0 0 12 * * *"));
+              step(Duration.ofMillis(-20));
+              await()
+                  .atMost(60, SECONDS)
+                  .until(() -> ticks.stats().completedCount() > 1 || !runs.isEmpty());
+              assertThat(runs).isEmpty();
+
+              now.set(NOON);
+              assertThat(runs.take()).isEqualTo(NOON);
+            });
+  }
+}

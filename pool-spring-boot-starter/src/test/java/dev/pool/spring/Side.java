@@ -1,0 +1,45 @@
+package dev.pool.spring;
+
+import java.time.Clock;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
+
+/** Who provides the scheduler "ticks", for a scenario that must end alike on both. */
+enum Side {
+  SPRING,
+  POOL,
+  /** Here even a fixed rate is a chain of one-shot timers. */
+  POOL_WITH_DEADLINE;
+
+  ApplicationContextRunner app() {
+    ApplicationContextRunner ours =
+        Apps.runner("pool.schedulers.ticks.core-size=1", "pool.shutdown-timeout=10m");
+    return switch (this) {
+      case SPRING -> Apps.runner().withBean("ticks", ThreadPoolTaskScheduler.class, Side::springs);
+      case POOL -> ours;
+      case POOL_WITH_DEADLINE -> ours.withPropertyValues("pool.schedulers.ticks.run-timeout=1h");
+    };
+  }
+
+  private static ThreadPoolTaskScheduler springs() {
+    ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
+    scheduler.setRemoveOnCancelPolicy(true);
+    return scheduler;
+  }
+
+  static TaskScheduler ticks(ApplicationContext context) {
+    return context.getBean("ticks", TaskScheduler.class);
+  }
+
+  static TaskScheduler ticks(ApplicationContext context, Clock clock) {
+    TaskScheduler ticks = ticks(context);
+    if (ticks instanceof PoolScheduler ours) {
+      ours.setClock(clock);
+    } else {
+      ((ThreadPoolTaskScheduler) ticks).setClock(clock);
+    }
+    return ticks;
+  }
+}
