@@ -3,8 +3,9 @@ package dev.pool.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ final class CompletableJob<V extends @Nullable Object> extends Job<V> {
     return UnreadFailures.NOTHING;
   }
 
+  /** May be called again after it threw. */
   @Override
   protected void done() {
     Throwable failure = failure();
@@ -37,14 +39,32 @@ final class CompletableJob<V extends @Nullable Object> extends Job<V> {
     } else if (!isCancelled()) {
       future.completeFromJob(result());
     } else if (!future.endsFromOutside) {
-      future.failFromJob(new CancellationException(cancelMessage(cancelReason())));
+      Stage.drop(future, cancelMessage(cancelReason()));
     }
+  }
+
+  /** Returns the form in which {@code supplyAsync} hands a task's failure to dependent stages. */
+  private static CompletionException wrap(Throwable failure) {
+    if (failure instanceof CompletionException wrapped) {
+      return wrapped;
+    }
+    String message;
+    try {
+      message = failure.toString();
+    } catch (Throwable unprintable) {
+      message = failure.getClass().getName();
+    }
+    return new CompletionException(message, failure);
   }
 
   /** Any completion from outside withdraws a job that still waits. */
   static final class Root<V extends @Nullable Object> extends Stage<V> {
     private final CompletableJob<V> job;
     private volatile boolean hasStages;
+
+    /** The job has a failure that somebody must read or the handler must hear of. */
+    private volatile boolean failed;
+
     private volatile boolean read;
     private volatile @Nullable Runnable onRead;
 
@@ -66,14 +86,36 @@ final class CompletableJob<V extends @Nullable Object> extends Job<V> {
     }
 
     private void failFromJob(Throwable failure) {
-      super.completeExceptionally(failure);
-      if (hasGetters()) {
+      CompletionException wrapped = wrap(failure);
+      // As late as can be: a future made elsewhere attaches itself without a call that we see.
+      if (isUnread() && hasForeignDependents()) {
+        markRead();
+      }
+      if (!super.completeExceptionally(wrapped) && endsFromOutside && failed) {
+        holdForGood(failure);
+      } else if (hasGetters()) {
         markRead();
       }
     }
 
+    // Readers do not count once the failure is displaced. Otherwise:
+    //   worker:   fails the job, and sees that a stage will read the failure
+    //   outsider: is too late to cancel the job, but completes this future first
+    //   stage:    gets the outsider's value, and nobody hears of the failure
+    private void holdForGood(Throwable failure) {
+      release();
+      engine.unread.hold(this, failure, job.context());
+      failed = false;
+    }
+
+    private boolean isUnread() {
+      return failed && !read;
+    }
+
     private void holdUnlessRead(Throwable failure) {
+      failed = true;
       if (read || hasStages || hasForeignDependents()) {
+        read = true;
         return;
       }
       onRead = engine.unread.hold(this, failure, job.context());
@@ -87,16 +129,20 @@ final class CompletableJob<V extends @Nullable Object> extends Job<V> {
     void markRead() {
       if (!isDone() || isCompletedExceptionally()) {
         read = true;
-        Runnable release = onRead;
-        if (release != null) {
-          release.run();
-        }
+        release();
+      }
+    }
+
+    private void release() {
+      Runnable held = onRead;
+      if (held != null) {
+        held.run();
       }
     }
 
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
-      if (!isSettingTimeout()) {
+      if (!isSettingTimeout() && (!isUnread() || Readers.stageTakesOutcome())) {
         hasStages = true;
         markRead();
       }
@@ -104,8 +150,18 @@ final class CompletableJob<V extends @Nullable Object> extends Job<V> {
     }
 
     @Override
+    public CompletionStage<V> minimalCompletionStage() {
+      hasStages = true;
+      markRead();
+      return super.minimalCompletionStage();
+    }
+
+    /** A stage made elsewhere calls this, and takes an outcome that is there without attaching. */
+    @Override
     public CompletableFuture<V> toCompletableFuture() {
-      markRead(); // It is how a stage made elsewhere attaches itself to this one.
+      if (isUnread() && Readers.stageTakesOutcome()) {
+        markRead();
+      }
       return this;
     }
 
@@ -136,6 +192,7 @@ final class CompletableJob<V extends @Nullable Object> extends Job<V> {
     @Override
     public void obtrudeValue(V value) {
       withdraw(false);
+      onRead = null; // Later readers do not get the job's failure.
       super.obtrudeValue(value);
     }
 
@@ -143,14 +200,22 @@ final class CompletableJob<V extends @Nullable Object> extends Job<V> {
     public void obtrudeException(Throwable failure) {
       requireNonNull(failure, "failure");
       withdraw(false);
+      onRead = null; // Later readers do not get the job's failure.
       super.obtrudeException(failure);
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored")
     public CompletableFuture<V> completeAsync(Supplier<? extends V> supplier, Executor executor) {
-      CompletableFuture.anyOf(this).whenComplete((result, failure) -> withdraw(false));
-      return super.completeAsync(supplier, executor);
+      requireNonNull(supplier, "supplier");
+      return super.completeAsync(
+          () -> {
+            try {
+              return supplier.get();
+            } finally {
+              withdraw(false);
+            }
+          },
+          executor);
     }
   }
 }

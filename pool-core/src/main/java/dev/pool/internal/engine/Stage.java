@@ -1,5 +1,6 @@
 package dev.pool.internal.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.util.concurrent.CancellationException;
@@ -25,6 +26,9 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
   private volatile int timeouts;
   private @Nullable Thread settingTimeout;
 
+  /** Why a pool cancelled this stage. Published by the completion. */
+  private @Nullable CancellationException dropped;
+
   Stage(Engine engine) {
     super(engine);
   }
@@ -32,6 +36,23 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
   @SuppressWarnings("unchecked")
   private static Class<Stage<?>> type() {
     return (Class<Stage<?>>) (Class<?>) Stage.class;
+  }
+
+  /** Cancels a stage whose task a pool has given up, with the reason as the message. */
+  static void drop(CompletableFuture<?> stage, String why) {
+    CancellationException reason = new CancellationException(why);
+    if (stage instanceof Stage<?> ours) {
+      ours.endWith(reason);
+    } else {
+      stage.completeExceptionally(reason);
+    }
+  }
+
+  private void endWith(CancellationException reason) {
+    if (!isDone()) {
+      dropped = reason;
+    }
+    super.completeExceptionally(reason);
   }
 
   /** Called when somebody has the outcome, or is sure to get it. */
@@ -63,11 +84,13 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
 
   @Override
   public CompletableFuture<T> orTimeout(long timeout, TimeUnit unit) {
+    requireNonNull(unit, "unit");
     return setTimeout(() -> super.orTimeout(timeout, unit));
   }
 
   @Override
   public CompletableFuture<T> completeOnTimeout(T value, long timeout, TimeUnit unit) {
+    requireNonNull(unit, "unit");
     return setTimeout(() -> super.completeOnTimeout(value, timeout, unit));
   }
 
@@ -131,13 +154,22 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
   }
 
   /** Newer JDKs wrap the exception that says why in one that only names the method. */
-  private static CancellationException withReason(CancellationException thrown) {
-    return thrown.getCause() instanceof CancellationException original ? original : thrown;
+  @SuppressWarnings("ReferenceEquality")
+  private CancellationException withReason(CancellationException thrown) {
+    return dropped != null && thrown.getCause() == dropped ? dropped : thrown;
   }
 
   @Override
   public T getNow(T valueIfAbsent) {
-    return isDone() ? join() : valueIfAbsent;
+    if (!isDone()) {
+      return valueIfAbsent;
+    }
+    markRead();
+    try {
+      return super.getNow(valueIfAbsent);
+    } catch (CancellationException e) {
+      throw withReason(e);
+    }
   }
 
   /** Overrides the method of Java 19 and later, which would otherwise read the failure unseen. */

@@ -8,7 +8,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -40,7 +39,7 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
     volatile @Nullable WeakReference<TracedFuture<?>> other;
     volatile @Nullable WeakReference<Runnable> task;
     private volatile @Nullable CompletableFuture<?> stage;
-    private volatile @Nullable CancellationException abandoned;
+    private volatile @Nullable String abandoned;
 
     Trace(Engine engine) {
       this.engine = engine;
@@ -74,18 +73,20 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
     }
 
     <U> CompletableFuture<U> on(CompletableFuture<U> derived) {
-      ((TracedFuture<U>) derived).trace = this;
+      // A stage that takes either of two futures derives from the one that has ended, if any.
+      if (derived instanceof TracedFuture<U> traced) {
+        traced.trace = this;
+      }
       stage = derived;
-      endIfAbandoned(); // The step may have been queued, and given back, before its stage was
-      // known.
+      endIfAbandoned(); // The step may have been given back before its stage was known.
       return derived;
     }
 
     private void endIfAbandoned() {
       CompletableFuture<?> known = stage;
-      CancellationException reason = abandoned;
+      String reason = abandoned;
       if (known != null && reason != null) {
-        known.completeExceptionally(reason);
+        Stage.drop(known, reason);
       }
     }
   }
@@ -108,7 +109,7 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
     }
 
     void abandon(String why) {
-      trace.abandoned = new CancellationException(why);
+      trace.abandoned = why;
       trace.endIfAbandoned();
     }
   }

@@ -19,10 +19,7 @@ final class UnreadFailures {
 
   private static final int MOST_HELD = 16_384;
 
-  /** Started by the first unread failure in the JVM. */
-  private static final class Collector {
-    static final Cleaner CLEANER = Cleaner.create();
-  }
+  private static @Nullable Cleaner cleaner;
 
   private final Engine engine;
 
@@ -34,6 +31,17 @@ final class UnreadFailures {
 
   UnreadFailures(Engine engine) {
     this.engine = engine;
+  }
+
+  /**
+   * Started by the first unread failure in the JVM. A class initializer would not do: one that
+   * meets a full heap fails for good.
+   */
+  private static synchronized Cleaner cleaner() {
+    if (cleaner == null) {
+      cleaner = Cleaner.create();
+    }
+    return cleaner;
   }
 
   private final class Held {
@@ -65,7 +73,7 @@ final class UnreadFailures {
     Held held = new Held(failure, context);
     Held overdue;
     synchronized (this) {
-      held.registration = Collector.CLEANER.register(future, () -> futureCollected(held));
+      held.registration = cleaner().register(future, () -> futureCollected(held));
       reachable.add(held);
       boolean tooMany = closed || reachable.size() + collected.size() > MOST_HELD;
       overdue = tooMany ? takeOldest(collected.isEmpty() ? reachable : collected) : null;
@@ -74,6 +82,9 @@ final class UnreadFailures {
       overdue.report();
     }
     return () -> {
+      if (Readers.getOnlyLooks()) {
+        return;
+      }
       synchronized (this) {
         reachable.remove(held);
         collected.remove(held);
