@@ -11,6 +11,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -55,6 +57,19 @@ class WebTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"SERVLET", "REACTIVE"})
+  void onePathReachesOnePool(WebApplicationType type) throws Exception {
+    try (var context = start(type)) {
+      String body = "{\"poolName\": \"web\", \"coreSize\": 3}";
+      assertThat(post(context, "/actuator/pools/web/", body)).isEqualTo(404);
+      assertThat(post(context, "/actuator/pools/orders?poolName=web", body)).isEqualTo(200);
+
+      assertThat(context.getBean("web", PoolExecutor.class).settings().coreSize()).isEqualTo(1);
+      assertThat(get(context, "/actuator/pools/orders?poolName=web")).contains("\"coreSize\":3");
+    }
+  }
+
   private static ConfigurableApplicationContext start(WebApplicationType type) {
     return new SpringApplicationBuilder(Application.class)
         .web(type)
@@ -62,6 +77,8 @@ class WebTest {
             "server.address=127.0.0.1",
             "server.port=0",
             "spring.main.banner-mode=off",
+            "management.endpoints.web.exposure.include=pools",
+            "management.endpoint.pools.access=unrestricted",
             "pool.primary=web",
             "pool.executors.web.core-size=1",
             "pool.executors.orders.core-size=1")
@@ -69,9 +86,23 @@ class WebTest {
   }
 
   private static String get(ConfigurableApplicationContext context, String path) throws Exception {
+    return send(request(context, path)).body();
+  }
+
+  private static int post(ConfigurableApplicationContext context, String path, String json)
+      throws Exception {
+    return send(request(context, path)
+            .header("Content-Type", "application/json")
+            .POST(HttpRequest.BodyPublishers.ofString(json)))
+        .statusCode();
+  }
+
+  private static HttpRequest.Builder request(ConfigurableApplicationContext context, String path) {
     String port = context.getEnvironment().getProperty("local.server.port");
-    HttpRequest request =
-        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build();
-    return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body();
+    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path));
+  }
+
+  private static HttpResponse<String> send(HttpRequest.Builder request) throws Exception {
+    return HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
   }
 }

@@ -32,6 +32,9 @@ import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
 public class PoolsEndpoint {
   static final String ID = "pools";
 
+  /** The name of the operations' selector parameter. */
+  static final String POOL_NAME = "poolName";
+
   private static final Log LOG = LogFactory.getLog(PoolsEndpoint.class);
 
   private final PoolRegistry registry;
@@ -57,15 +60,11 @@ public class PoolsEndpoint {
     return pool == null ? notFound() : answer(STATUS_OK, PoolReport.detail(pool));
   }
 
-  /**
-   * Changes all the given settings or none. The selector is an array, which lets {@link
-   * WholeBodyAdvisor} tell the path's value from one in the body or the query.
-   */
+  /** Changes all the given settings or none. */
   @WriteOperation
   public synchronized WebEndpointResponse<Map<String, Object>> tune(
-      @Selector(match = Selector.Match.ALL_REMAINING) String[] poolName,
-      Map<String, Object> settings) {
-    ThreadPool pool = poolName.length == 1 ? registry.pools().get(poolName[0]) : null;
+      @Selector String poolName, Map<String, Object> settings) {
+    ThreadPool pool = registry.pools().get(poolName);
     if (pool == null) {
       return notFound();
     }
@@ -98,7 +97,7 @@ public class PoolsEndpoint {
         "There is no such pool. The pools are " + registry.pools().keySet() + ".");
   }
 
-  static WebEndpointResponse<Map<String, Object>> refusal(int status, String message) {
+  private static WebEndpointResponse<Map<String, Object>> refusal(int status, String message) {
     return answer(status, Map.of("message", message));
   }
 

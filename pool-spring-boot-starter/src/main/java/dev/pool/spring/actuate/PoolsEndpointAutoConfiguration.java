@@ -2,14 +2,17 @@ package dev.pool.spring.actuate;
 
 import dev.pool.spring.PoolAutoConfiguration;
 import dev.pool.spring.PoolRegistry;
+import dev.pool.spring.settings.PoolDefinition;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointsSupplier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
 import org.springframework.core.Ordered;
 
 /** Adds the endpoint {@code pools} if Actuator is there and the endpoint is exposed. */
@@ -23,6 +26,14 @@ public class PoolsEndpointAutoConfiguration {
   @Bean
   PoolsEndpoint poolsEndpoint(PoolRegistry pools, ListableBeanFactory beans) {
     return new PoolsEndpoint(pools, beans);
+  }
+
+  @Bean
+  @Primary
+  @ConditionalOnBean(WebEndpointsSupplier.class)
+  WebEndpointsSupplier poolsEndpointPaths(WebEndpointsSupplier discovered, PoolRegistry pools) {
+    return new PathPerPool(
+        discovered, pools.configuration().pools().stream().map(PoolDefinition::name).toList());
   }
 
   @Bean

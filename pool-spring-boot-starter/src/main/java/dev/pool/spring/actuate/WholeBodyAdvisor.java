@@ -1,6 +1,6 @@
 package dev.pool.spring.actuate;
 
-import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_BAD_REQUEST;
+import static dev.pool.spring.actuate.PoolsEndpoint.POOL_NAME;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,10 +17,6 @@ import org.springframework.boot.actuate.endpoint.invoke.OperationParameters;
  * parameters and drops the rest, so a mistyped setting would be answered with success.
  */
 final class WholeBodyAdvisor implements OperationInvokerAdvisor {
-  // The names of the parameters of tune.
-  private static final String POOL_NAME = "poolName";
-  private static final String SETTINGS = "settings";
-
   @Override
   public OperationInvoker apply(
       EndpointId endpoint,
@@ -32,14 +28,8 @@ final class WholeBodyAdvisor implements OperationInvokerAdvisor {
     }
     return request -> {
       Map<String, Object> body = new LinkedHashMap<>(request.getArguments());
-      // Spring Boot 3.5 lets a member of the body or a query parameter replace the path's value of
-      // the same name. Only the path's value is an array.
-      if (!(body.remove(POOL_NAME) instanceof String[] path)) {
-        return PoolsEndpoint.refusal(
-            STATUS_BAD_REQUEST,
-            "The path names the pool. Remove " + POOL_NAME + " from the body and the query.");
-      }
-      Map<String, Object> arguments = Map.of(POOL_NAME, path, SETTINGS, body);
+      Object pool = body.remove(POOL_NAME);
+      Map<String, Object> arguments = Map.of(POOL_NAME, pool, "settings", body);
       return invoker.invoke(new InvocationContext(SecurityContext.NONE, arguments));
     };
   }

@@ -15,6 +15,7 @@ final class Values {
   static final String NONE = "none";
 
   private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+");
+  private static final Pattern TIME = Pattern.compile("(?i)\\+?\\d+(ns|us|ms|s|m|h|d)");
   private static final Pattern ZERO = Pattern.compile("0+");
 
   private Values() {}
@@ -45,6 +46,15 @@ final class Values {
     try {
       return requireNonNull(ApplicationConversionService.getSharedInstance().convert(text, type));
     } catch (ConversionException e) {
+      if (type == Integer.class && NUMBER.matcher(text).matches()) {
+        throw text.startsWith("-")
+            ? new BadValueException("'" + text + "' is too small.", "Use zero or more.")
+            : new BadValueException(
+                "'" + text + "' is too large.", "Use at most " + Integer.MAX_VALUE + ".");
+      }
+      if (type == Duration.class && TIME.matcher(text).matches()) {
+        throw new BadValueException("'" + text + "' is too large.", "Use a shorter time.");
+      }
       throw new BadValueException(
           "'" + text + "' is not a valid value.", "Use " + examples(type) + ".");
     }

@@ -25,7 +25,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.function.Executable;
-import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -142,6 +141,32 @@ class PoolsEndpointTest {
   }
 
   @Test
+  void bootsGeneralAccessSettingsOpenAndCapTuning() {
+    run(
+        () -> tune("orders", "{'coreSize': 1}").andExpect(status().isOk()),
+        EXPOSED,
+        "management.endpoints.access.default=UNRESTRICTED");
+    run(
+        () -> tune("orders", "{'coreSize': 1}").andExpect(status().isOk()),
+        EXPOSED,
+        "management.endpoint.pools.enabled=true");
+    run(
+        () -> tune("orders", "{'coreSize': 1}").andExpect(status().isOk()),
+        EXPOSED,
+        "management.endpoints.enabled-by-default=true");
+    run(
+        () -> tune("orders", "{'coreSize': 1}").andExpect(status().isMethodNotAllowed()),
+        EXPOSED,
+        "management.endpoints.access.default=UNRESTRICTED",
+        "management.endpoint.pools.access=READ_ONLY");
+    run(
+        () -> tune("orders", "{'coreSize': 1}").andExpect(status().isMethodNotAllowed()),
+        EXPOSED,
+        WRITABLE,
+        "management.endpoints.access.max-permitted=READ_ONLY");
+  }
+
+  @Test
   void tuningAppliesAndLogsOldAndNewValues(CapturedOutput log) {
     run(
         () -> {
@@ -188,6 +213,7 @@ class PoolsEndpointTest {
         Map.of(
             "'coreSise': 1", "Did you mean coreSize?",
             "'coreSize': 1.5", "whole number",
+            "'maxSize': 99999999999", "too large. Use at most 2147483647",
             "'coreSize': null", "no value",
             "'coreSize': 1, 'core-size': 3", "given twice",
             "'coreSize': 5", "below core-size 5",
@@ -214,19 +240,19 @@ class PoolsEndpointTest {
   void onlyThePathNamesThePool() {
     run(
         () -> {
-          // Spring Boot 4 drops a rival of the path's value before the endpoint can see it.
-          ResultMatcher[] pathWins =
-              SpringBootVersion.getVersion().startsWith("3.")
-                  ? new ResultMatcher[] {
-                    status().isBadRequest(), jsonPath("message", containsString("path"))
-                  }
-                  : new ResultMatcher[] {status().isOk(), jsonPath("name").value("ticks")};
+          ResultMatcher[] pathWins = {status().isOk(), jsonPath("name").value("ticks")};
           tune("ticks", "{'poolName': 'orders', 'coreSize': 1}").andExpectAll(pathWins);
           for (String query : List.of("poolName=orders", "poolName=orders&poolName=orders")) {
             tune("ticks?" + query, "{'coreSize': 1}").andExpectAll(pathWins);
+            http.perform(get("/actuator/pools/ticks?" + query))
+                .andExpect(jsonPath("type").value("scheduler"));
           }
-          tune("orders/more", "{'coreSize': 1}").andExpect(status().isNotFound());
-          tune("", "{'coreSize': 1}").andExpect(status().isNotFound());
+          for (String path : List.of("orders/", "orders/more", "", "other?poolName=orders")) {
+            tune(path, "{'coreSize': 1}").andExpect(status().isNotFound());
+            http.perform(get("/actuator/pools/" + path)).andExpect(status().isNotFound());
+          }
+          http.perform(get("/actuator"))
+              .andExpect(jsonPath("_links.pools-poolName.href", containsString("/{poolName}")));
           assertThat(orders.settings().coreSize()).isEqualTo(2);
         },
         EXPOSED,

@@ -83,10 +83,11 @@ class MistakesTest {
           keep-alive: 60                                   | keep-alive         | unit is missing
           keep-alive: 1:30                                 | keep-alive         | unit is missing
           keep-alive: 60 seconds                           | keep-alive         | 30s
-          keep-alive: 99999999999999999d                   | keep-alive         | not a valid value
+          keep-alive: 99999999999999999d                   | keep-alive         | too large
           core-size: 4.5                                   | core-size          | whole number
           core-size: 10.000                                | core-size          | whole number
-          core-size: 99999999999                           | core-size          | whole number
+          core-size: 99999999999                           | core-size          | too large. Use at most 2147483647
+          core-size: -99999999999                          | core-size          | too small
           core-size: "${missing}"                          | core-size          | placeholder 'missing'
           core-size: -1                                    | core-size          | 0 or more
           core-size: 2, coreSize: 4                        | coreSize           | also set

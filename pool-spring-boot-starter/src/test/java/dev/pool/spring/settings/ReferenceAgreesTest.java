@@ -64,6 +64,22 @@ class ReferenceAgreesTest {
   }
 
   @Test
+  void everyPoolHasTheValueHintsOfTheDefaults() throws IOException {
+    Map<String, List<String>> hints = new HashMap<>();
+    new ObjectMapper()
+        .readTree(new File("target/classes/META-INF/spring-configuration-metadata.json"))
+        .get("hints")
+        .forEach(hint -> hints.put(hint.get("name").asText(), hint.findValuesAsText("value")));
+
+    for (String pool : List.of("pool.defaults.", "pool.executors.*.", "pool.schedulers.*.")) {
+      assertThat(hints).containsKeys(pool + "thread-factory", pool + "uncaught-exception-handler");
+      assertThat(hints.get(pool + "rejection-policy"))
+          .hasSameElementsAs(
+              pool.contains("schedulers") ? List.of("abort", "block") : Policies.names());
+    }
+  }
+
+  @Test
   void theReferenceListsExactlyTheBuildersSetters() {
     List<String> listed = new ArrayList<>();
     table("Settings of a pool").values().forEach(row -> listed.add(row.get(2)));
