@@ -52,15 +52,8 @@ final class BeanConflictCheck {
 
   private void checkReplaced(BootBean boots) {
     if (boots.isDefinedIn(beans)) {
-      Class<?> type = boots.customizerType(beans);
-      for (String customizer : OtherBeans.names(beans, type)) {
-        refuse(
-            boots.primaryKey,
-            "It replaces Spring Boot's %s, so the %s '%s' would stop acting on it."
-                .formatted(boots.kind, type.getSimpleName(), customizer),
-            ("Replace that bean with the pool's settings, a TaskDecorator or a PoolCustomizer. If"
-                    + " it must stay and need not act on the pool, name the pool '%s' and remove %s.")
-                .formatted(boots.beanName, boots.primaryKey));
+      for (Class<?> type : boots.shapedBy(beans)) {
+        OtherBeans.usersNames(beans, type).forEach(name -> refuseIdle(boots, type, name));
       }
     } else if (beans.containsLocalBean(boots.beanName)) {
       refuse(
@@ -68,6 +61,16 @@ final class BeanConflictCheck {
           "It would replace your own bean '" + boots.beanName + "'.",
           "Remove " + boots.primaryKey + ", or rename or remove that bean.");
     }
+  }
+
+  private void refuseIdle(BootBean boots, Class<?> type, String name) {
+    refuse(
+        boots.primaryKey,
+        "It replaces Spring Boot's %s, so the %s '%s' would stop acting on it."
+            .formatted(boots.kind, type.getSimpleName(), name),
+        ("Replace that bean with the pool's settings, a TaskDecorator or a PoolCustomizer. If"
+                + " it must stay and need not act on the pool, name the pool '%s' and remove %s.")
+            .formatted(boots.beanName, boots.primaryKey));
   }
 
   private void refuse(String key, String cause, String fix) {

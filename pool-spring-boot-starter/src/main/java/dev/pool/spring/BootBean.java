@@ -8,9 +8,13 @@ import dev.pool.spring.settings.PoolDefinition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.task.SimpleAsyncTaskExecutorBuilder;
 import org.springframework.boot.task.SimpleAsyncTaskExecutorCustomizer;
+import org.springframework.boot.task.SimpleAsyncTaskSchedulerBuilder;
 import org.springframework.boot.task.SimpleAsyncTaskSchedulerCustomizer;
+import org.springframework.boot.task.ThreadPoolTaskExecutorBuilder;
 import org.springframework.boot.task.ThreadPoolTaskExecutorCustomizer;
+import org.springframework.boot.task.ThreadPoolTaskSchedulerBuilder;
 import org.springframework.boot.task.ThreadPoolTaskSchedulerCustomizer;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
@@ -56,18 +60,22 @@ enum BootBean {
     return beans.containsBeanDefinition(beanName) && OtherBeans.isBoots(beans, beanName);
   }
 
-  /** Returns the type of the customizers that Spring Boot applies to the bean it has defined. */
-  Class<?> customizerType(ConfigurableListableBeanFactory beans) {
+  /** Returns the types of the beans that shape the one which Spring Boot has defined. */
+  List<Class<?>> shapedBy(ConfigurableListableBeanFactory beans) {
     boolean virtual = beans.isTypeMatch(beanName, SimpleAsyncTaskExecutor.class);
     return switch (this) {
       case EXECUTOR ->
           virtual
-              ? SimpleAsyncTaskExecutorCustomizer.class
-              : ThreadPoolTaskExecutorCustomizer.class;
+              ? List.of(
+                  SimpleAsyncTaskExecutorCustomizer.class, SimpleAsyncTaskExecutorBuilder.class)
+              : List.of(
+                  ThreadPoolTaskExecutorCustomizer.class, ThreadPoolTaskExecutorBuilder.class);
       case SCHEDULER ->
           virtual
-              ? SimpleAsyncTaskSchedulerCustomizer.class
-              : ThreadPoolTaskSchedulerCustomizer.class;
+              ? List.of(
+                  SimpleAsyncTaskSchedulerCustomizer.class, SimpleAsyncTaskSchedulerBuilder.class)
+              : List.of(
+                  ThreadPoolTaskSchedulerCustomizer.class, ThreadPoolTaskSchedulerBuilder.class);
     };
   }
 }

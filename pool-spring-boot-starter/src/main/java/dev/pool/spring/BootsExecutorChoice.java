@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
@@ -76,7 +75,9 @@ final class BootsExecutorChoice {
 
   /** Makes the argument of a method that has the executors injected. */
   static Map<String, Object> executors(
-      boolean withSuccessor, BeanFactory beans, Map<String, AsyncTaskExecutor> all) {
+      boolean withSuccessor,
+      ConfigurableListableBeanFactory beans,
+      Map<String, AsyncTaskExecutor> all) {
     Map<String, Object> others = new LinkedHashMap<>(all);
     others.keySet().removeIf(name -> OtherBeans.isOurs(beans, name));
     if (withSuccessor) {
@@ -86,7 +87,8 @@ final class BootsExecutorChoice {
   }
 
   /** Makes the argument of a method that looks the executors up. */
-  static ListableBeanFactory beanFactory(boolean withSuccessor, ListableBeanFactory beans) {
+  static ListableBeanFactory beanFactory(
+      boolean withSuccessor, ConfigurableListableBeanFactory beans) {
     InvocationHandler handler =
         (proxy, method, arguments) ->
             method.getName().equals("getBeansOfType") && arguments[0] == AsyncTaskExecutor.class

@@ -16,7 +16,7 @@ import org.springframework.scheduling.SchedulingTaskExecutor;
  * {@code Primary}, yields to a matching name.
  */
 @Priority(Ordered.LOWEST_PRECEDENCE)
-final class DefaultExecutor implements SchedulingTaskExecutor {
+final class DefaultExecutor implements SchedulingTaskExecutor, Forwarder {
   private final AsyncTaskExecutor target;
 
   DefaultExecutor(Executor target) {

@@ -1,25 +1,28 @@
 package dev.pool.spring;
 
+import static org.springframework.scheduling.config.TaskSchedulerRouter.DEFAULT_TASK_SCHEDULER_BEAN_NAME;
+
 import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryUtils;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.scheduling.TaskScheduler;
 
 /** Looks at a context as it would be without the starter's beans, creating none. */
 final class OtherBeans {
   private OtherBeans() {}
 
-  static boolean isOurs(BeanFactory beans, String name) {
+  /** A {@code Bean} method is the application's own, even if it returns one of the pools. */
+  static boolean isOurs(ConfigurableBeanFactory beans, String name) {
     Class<?> type = beans.getType(name, false);
-    return type != null && isOurs(type);
+    return type != null && isOurs(type) && definition(beans, name).getFactoryMethodName() == null;
   }
 
   static boolean isOurs(Class<?> type) {
@@ -33,10 +36,15 @@ final class OtherBeans {
     return maker != null && maker.startsWith("org.springframework.boot.");
   }
 
-  static List<String> names(ListableBeanFactory beans, Class<?> type) {
+  static List<String> names(ConfigurableListableBeanFactory beans, Class<?> type) {
     return Stream.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type, true, false))
         .filter(name -> !isOurs(beans, name))
         .toList();
+  }
+
+  /** Leaves out Spring Boot's beans too. */
+  static List<String> usersNames(ConfigurableListableBeanFactory beans, Class<?> type) {
+    return names(beans, type).stream().filter(name -> !isBoots(beans, name)).toList();
   }
 
   /** Returns the bean that Spring would pick by type alone, or null if there is no single one. */
@@ -57,6 +65,22 @@ final class OtherBeans {
       }
     }
     return null;
+  }
+
+  /** Returns the bean on which a bare {@code Scheduled} method is to run. */
+  static @Nullable String defaultScheduler(ConfigurableListableBeanFactory beans) {
+    if (beans.containsBean(DEFAULT_TASK_SCHEDULER_BEAN_NAME)
+        && isOurs(beans, DEFAULT_TASK_SCHEDULER_BEAN_NAME)) {
+      return DEFAULT_TASK_SCHEDULER_BEAN_NAME;
+    }
+    Class<?> type =
+        names(beans, TaskScheduler.class).isEmpty()
+            ? ScheduledExecutorService.class
+            : TaskScheduler.class;
+    String only = preferred(beans, type);
+    return only == null && beans.containsBean(DEFAULT_TASK_SCHEDULER_BEAN_NAME)
+        ? DEFAULT_TASK_SCHEDULER_BEAN_NAME
+        : only;
   }
 
   static RootBeanDefinition definition(ConfigurableBeanFactory beans, String name) {

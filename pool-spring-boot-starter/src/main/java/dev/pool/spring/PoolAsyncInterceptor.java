@@ -58,9 +58,7 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
     this.beans = beans;
     configurer = SingletonSupplier.of(this::findConfigurer);
     defaultExecutor = SingletonSupplier.of(this::findDefaultExecutor);
-    usersHandler =
-        SingletonSupplier.of(
-            () -> configurer.get().map(AsyncConfigurer::getAsyncUncaughtExceptionHandler));
+    usersHandler = SingletonSupplier.of(this::findUsersHandler);
     configure(
         defaultExecutor,
         () -> usersHandler.get().orElseGet(SimpleAsyncUncaughtExceptionHandler::new));
@@ -75,7 +73,7 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
       return super.invoke(call);
     }
     Method method = route.method();
-    if (method.getReturnType() == void.class) {
+    if (returnsNothing(method)) {
       pool.execute(() -> run(call, method));
       return null;
     }
@@ -95,8 +93,7 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
 
     Method method = BridgeMethodResolver.getMostSpecificMethod(call.getMethod(), type);
     boolean supported =
-        method.getReturnType() == void.class
-            || Future.class.isAssignableFrom(method.getReturnType());
+        returnsNothing(method) || Future.class.isAssignableFrom(method.getReturnType());
     PoolExecutor pool =
         supported && determineAsyncExecutor(method) instanceof PoolExecutor ours ? ours : null;
     route = new Route(type, method, pool, route);
@@ -104,12 +101,17 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
     return route;
   }
 
+  private static boolean returnsNothing(Method method) {
+    Class<?> type = method.getReturnType();
+    return type == void.class || type.getName().equals("kotlin.Unit");
+  }
+
   private void run(MethodInvocation call, Method method) {
     try {
       call.proceed();
-    } catch (Throwable failure) {
+    } catch (Throwable thrown) {
+      Throwable failure = unwrap(thrown);
       try {
-        // Spring's default handler would only log what the pool is about to report.
         usersHandler
             .get()
             .ifPresent(
@@ -124,11 +126,15 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
   private static @Nullable Object resultOf(MethodInvocation call) {
     try {
       return call.proceed() instanceof Future<?> future ? future.get() : null;
-    } catch (Throwable failure) {
-      Throwable cause = failure instanceof ExecutionException ? failure.getCause() : null;
-      Tasks.<RuntimeException>rethrow(cause != null ? cause : failure);
+    } catch (Throwable thrown) {
+      Tasks.<RuntimeException>rethrow(unwrap(thrown));
       return null;
     }
+  }
+
+  private static Throwable unwrap(Throwable thrown) {
+    Throwable cause = thrown instanceof ExecutionException ? thrown.getCause() : null;
+    return cause != null ? cause : thrown;
   }
 
   @Override
@@ -159,6 +165,11 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
     return defaultExecutor.get();
   }
 
+  /** Whether an {@code AsyncConfigurer} of the application's may choose the default executor. */
+  boolean hasConfigurer() {
+    return !OtherBeans.usersNames(beans, AsyncConfigurer.class).isEmpty();
+  }
+
   /** Returns the executor's name as the method gives it, placeholders resolved, or "". */
   String qualifierOf(Method method) {
     String written = Objects.requireNonNullElse(getExecutorQualifier(method), "");
@@ -170,6 +181,14 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
     List<AsyncConfigurer> all = beans.getBeanProvider(AsyncConfigurer.class).stream().toList();
     Assert.state(all.size() <= 1, () -> "Define at most one AsyncConfigurer, but there are " + all);
     return all.stream().findFirst();
+  }
+
+  /** Spring's default handler does not count: it only logs what the pool is about to report. */
+  private Optional<AsyncUncaughtExceptionHandler> findUsersHandler() {
+    return configurer
+        .get()
+        .map(AsyncConfigurer::getAsyncUncaughtExceptionHandler)
+        .filter(handler -> handler.getClass() != SimpleAsyncUncaughtExceptionHandler.class);
   }
 
   private Executor findDefaultExecutor() {

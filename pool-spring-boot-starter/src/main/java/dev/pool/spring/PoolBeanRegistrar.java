@@ -1,7 +1,6 @@
 package dev.pool.spring;
 
 import static org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration.APPLICATION_TASK_EXECUTOR_BEAN_NAME;
-import static org.springframework.scheduling.config.TaskSchedulerRouter.DEFAULT_TASK_SCHEDULER_BEAN_NAME;
 
 import dev.pool.spring.settings.ConfigurationProblem;
 import dev.pool.spring.settings.PoolConfiguration;
@@ -10,7 +9,6 @@ import dev.pool.spring.settings.PoolDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.interceptor.AsyncExecutionAspectSupport;
@@ -59,6 +57,7 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
 
     register(REGISTRY, PoolRegistry.class);
     infrastructure(AsyncPostProcessor.class);
+    infrastructure(InjectionCheck.class);
     infrastructure(StartupCheck.class);
     infrastructure(PoolLifecycle.class);
     if (needsAsync(configuration)) {
@@ -73,7 +72,10 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
     if (configuration.primaryScheduler() != null
         || pools.stream().anyMatch(PoolDefinition::scheduler)) {
       forward(
-          "poolDefaultScheduler", DefaultScheduler.class, TaskScheduler.class, defaultScheduler());
+          "poolDefaultScheduler",
+          DefaultScheduler.class,
+          TaskScheduler.class,
+          OtherBeans.defaultScheduler(beans));
     }
   }
 
@@ -130,22 +132,6 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
     }
     String only = OtherBeans.preferred(beans, Executor.class);
     return only != null ? only : OtherBeans.preferred(beans, TaskExecutor.class);
-  }
-
-  /** Returns the bean on which a bare {@code Scheduled} method is to run. */
-  private @Nullable String defaultScheduler() {
-    if (beans.containsBean(DEFAULT_TASK_SCHEDULER_BEAN_NAME)
-        && OtherBeans.isOurs(beans, DEFAULT_TASK_SCHEDULER_BEAN_NAME)) {
-      return DEFAULT_TASK_SCHEDULER_BEAN_NAME;
-    }
-    Class<?> type =
-        OtherBeans.names(beans, TaskScheduler.class).isEmpty()
-            ? ScheduledExecutorService.class
-            : TaskScheduler.class;
-    String only = OtherBeans.preferred(beans, type);
-    return only == null && beans.containsBean(DEFAULT_TASK_SCHEDULER_BEAN_NAME)
-        ? DEFAULT_TASK_SCHEDULER_BEAN_NAME
-        : only;
   }
 
   private void forward(String name, Class<?> forwarder, Class<?> type, @Nullable String target) {

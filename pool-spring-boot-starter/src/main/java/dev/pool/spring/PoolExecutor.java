@@ -1,7 +1,5 @@
 package dev.pool.spring;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import org.springframework.core.task.AsyncTaskExecutor;
 
 /**
@@ -12,10 +10,5 @@ import org.springframework.core.task.AsyncTaskExecutor;
 public class PoolExecutor extends PoolBean implements AsyncTaskExecutor {
   PoolExecutor(PoolRegistry registry, String name) {
     super(registry.managed(name));
-  }
-
-  @Override
-  public CompletableFuture<Void> submitCompletable(Runnable task) {
-    return submitCompletable(Executors.<Void>callable(task, null));
   }
 }

@@ -5,16 +5,11 @@ import dev.pool.spring.settings.PoolConfiguration;
 import dev.pool.spring.settings.PoolConfigurationException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Once the beans exist, reports in one go what would fail later, and then builds the pools. */
 final class StartupCheck implements SmartInitializingSingleton {
-  private static final Log log = LogFactory.getLog(StartupCheck.class);
-
   private final PoolRegistry registry;
   private final AsyncPostProcessor async;
 
@@ -31,8 +26,9 @@ final class StartupCheck implements SmartInitializingSingleton {
     List<ConfigurationProblem> problems =
         new ArrayList<>(EnvironmentCheck.run(configuration, registry.context().getEnvironment()));
     problems.addAll(configuration.missingBeans(beans));
+    AnnotatedMethods methods = new AnnotatedMethods(beans);
     if (async.isActive()) {
-      problems.addAll(new AsyncMethodCheck(beans, async.interceptor()).run());
+      problems.addAll(new AsyncMethodCheck(beans, async.interceptor()).run(methods.async()));
     }
     if (!problems.isEmpty()) {
       throw new PoolConfigurationException(problems);
@@ -42,16 +38,6 @@ final class StartupCheck implements SmartInitializingSingleton {
     if (async.isActive()) {
       async.interceptor().prepare(configuration);
     }
-    warnOfPrimaryBean(beans);
-  }
-
-  private static void warnOfPrimaryBean(ConfigurableListableBeanFactory beans) {
-    for (String name : OtherBeans.names(beans, Executor.class)) {
-      if (OtherBeans.definition(beans, name).isPrimary()) {
-        log.warn(
-            "The executor '%s' is @Primary, so Spring injects it even where a parameter is named after a pool. Inject pools with @Qualifier or as PoolExecutor."
-                .formatted(name));
-      }
-    }
+    new BareMethods(configuration, beans, async).log(methods);
   }
 }

@@ -2,12 +2,14 @@ package dev.pool.spring;
 
 import static dev.pool.spring.Apps.threadOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pool.spring.Apps.Bare;
 import dev.pool.spring.Apps.Orders;
 import dev.pool.spring.BootsExecutorChoiceTest.Choice;
 import dev.pool.spring.BootsExecutorChoiceTest.Choosers;
+import io.micrometer.context.ContextSnapshotFactory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +19,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.MDC;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration;
@@ -48,6 +54,8 @@ class AotTest {
           "pool.executors.orders.core-size=1",
           "pool.executors.order-io.core-size=1",
           "pool.schedulers.ticks.core-size=1");
+
+  private RuntimeHints hints;
 
   @Configuration(proxyBeanMethods = false)
   @EnableScheduling
@@ -84,6 +92,10 @@ class AotTest {
                 assertThat(context.getBean(TaskScheduler.class))
                     .isInstanceOf(DefaultScheduler.class);
               }
+              try (GenericApplicationContext context = start(code, "pool.shutdown-timeout=0s")) {
+                assertThatCode(() -> ShutdownOrderTest.closeLeavesADeafTaskBehind(context))
+                    .doesNotThrowAnyException();
+              }
               for (String change :
                   List.of(
                       "pool.executors.added.core-size=1",
@@ -96,7 +108,17 @@ class AotTest {
             });
   }
 
-  private static ClassName generateInto(Path output) {
+  @Test
+  void hintsCoverWhatTheStarterLooksUpOrProxies(@TempDir Path output) {
+    generateInto(output);
+
+    assertThat(hints)
+        .matches(RuntimeHintsPredicates.reflection().onType(MDC.class))
+        .matches(RuntimeHintsPredicates.reflection().onType(ContextSnapshotFactory.class))
+        .matches(RuntimeHintsPredicates.proxies().forInterfaces(ListableBeanFactory.class));
+  }
+
+  private ClassName generateInto(Path output) {
     Settings settings =
         Settings.builder()
             .sourceOutput(output.resolve("sources"))
@@ -112,6 +134,11 @@ class AotTest {
         TestPropertyValues.of(BUILT_WITH).applyTo(build);
         build.register(Choosers.class, application);
         return build;
+      }
+
+      @Override
+      protected void writeHints(RuntimeHints generated) {
+        hints = generated;
       }
     }.process();
   }

@@ -195,6 +195,22 @@ class BesideUsersSetupTest {
     return threads;
   }
 
+  @Configuration(proxyBeanMethods = false)
+  static class OldName {
+    @Bean
+    TaskExecutor legacy(PoolExecutor orders) {
+      return orders;
+    }
+  }
+
+  @Test
+  void beanMethodThatReturnsAPoolServesBareMethodsAsAnyExecutorOfTheUsersDoes() {
+    app.withUserConfiguration(OldName.class)
+        .run(
+            context ->
+                assertThat(context.getBean(Bare.class).thread().join()).isEqualTo("orders-1"));
+  }
+
   @Test
   void usersEnableAsyncKeepsItsAttributes() {
     app.withUserConfiguration(OwnEnableAsync.class)
@@ -233,9 +249,7 @@ class BesideUsersSetupTest {
                   .startsWith("favourite-");
               assertThat(context.getBean(Orders.class).completable(Apps::threadName).join())
                   .isEqualTo("orders-1");
-              assertThat(output)
-                  .contains(
-                      "stay on the executor of your AsyncConfigurer", "'favourite' is @Primary");
+              assertThat(output).contains("stay on the executor of your AsyncConfigurer");
             });
   }
 

@@ -152,6 +152,14 @@ class BootsExecutorChoiceTest {
     }
   }
 
+  @Test
+  void poolPrefersShortTasksAsBootsExecutorDoes() {
+    ApplicationContextRunner plain = runner().withBean(Unnamed.class);
+    assertThat(prefersShortTasks(plain.withPropertyValues(ORDERS, MAIL, "pool.primary=orders")))
+        .isEqualTo(prefersShortTasks(plain))
+        .isTrue();
+  }
+
   private static boolean prefersShortTasks(ApplicationContextRunner application) {
     boolean[] prefers = new boolean[1];
     application.run(

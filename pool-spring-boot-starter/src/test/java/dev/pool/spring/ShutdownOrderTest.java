@@ -182,4 +182,19 @@ class ShutdownOrderTest {
       release.release();
     }
   }
+
+  static class OnAnyExecutor {
+    @Bean
+    Poller poller(Executor any) {
+      return new Poller(any);
+    }
+  }
+
+  @Test
+  void userOfTheForwardingExecutorStopsFirst() {
+    pollerStopsFirst(runner(), OnAnyExecutor.class);
+    pollerStopsFirst(
+        app.withPropertyValues("pool.executors.mail.core-size=1", "pool.primary=orders"),
+        OnAnyExecutor.class);
+  }
 }
