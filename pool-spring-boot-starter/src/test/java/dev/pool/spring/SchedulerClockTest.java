@@ -1,6 +1,7 @@
 package dev.pool.spring;
 
 import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -11,6 +12,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledFuture;
@@ -95,6 +97,39 @@ class SchedulerClockTest {
       step(Duration.ofHours(-1));
       runs.countDown();
     };
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void cronDoesNotCatchUpWithAStepForward(Side side) {
+    dailyCronRunsOnceAcross(Duration.ofDays(100), side);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void cronDoesNotRunAgainAfterAStepBack(Side side) {
+    dailyCronRunsOnceAcross(Duration.ofHours(-1), side);
+  }
+
+  private void dailyCronRunsOnceAcross(Duration by, Side side) {
+    side.app()
+        .run(
+            context -> {
+              AtomicInteger runs = new AtomicInteger();
+              CompletableFuture<Instant> noon = new CompletableFuture<>();
+              Runnable task =
+                  () -> {
+                    now.set(noon.join().plus(by));
+                    runs.incrementAndGet();
+                  };
+              step(Duration.ofMillis(-10));
+              ScheduledFuture<?> cron =
+                  Side.ticks(context, clock).schedule(task, new CronTrigger("0 0 12 * * *"));
+              now.set(NOON);
+              noon.complete(NOON);
+              await().atMost(60, SECONDS).until(() -> cron.getDelay(HOURS) >= 23);
+              assertThat(runs).hasValue(1);
+            });
   }
 
   /** Spring's scheduler fires early here. */

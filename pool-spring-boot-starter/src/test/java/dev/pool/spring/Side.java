@@ -1,5 +1,6 @@
 package dev.pool.spring;
 
+import dev.pool.spring.Apps.Alarm;
 import java.time.Clock;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
@@ -14,18 +15,28 @@ enum Side {
   POOL_WITH_DEADLINE;
 
   ApplicationContextRunner app() {
+    return app(new Alarm());
+  }
+
+  ApplicationContextRunner app(Alarm alarm) {
     ApplicationContextRunner ours =
-        Apps.runner("pool.schedulers.ticks.core-size=1", "pool.shutdown-timeout=10m");
+        Apps.runner(
+                "pool.schedulers.ticks.uncaught-exception-handler=alarm",
+                "pool.schedulers.ticks.core-size=1",
+                "pool.shutdown-timeout=10m")
+            .withBean("alarm", Alarm.class, () -> alarm);
     return switch (this) {
-      case SPRING -> Apps.runner().withBean("ticks", ThreadPoolTaskScheduler.class, Side::springs);
+      case SPRING ->
+          Apps.runner().withBean("ticks", ThreadPoolTaskScheduler.class, () -> springs(alarm));
       case POOL -> ours;
       case POOL_WITH_DEADLINE -> ours.withPropertyValues("pool.schedulers.ticks.run-timeout=1h");
     };
   }
 
-  private static ThreadPoolTaskScheduler springs() {
+  private static ThreadPoolTaskScheduler springs(Alarm alarm) {
     ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
     scheduler.setRemoveOnCancelPolicy(true);
+    scheduler.setErrorHandler(failure -> alarm.uncaughtException(Thread.currentThread(), failure));
     return scheduler;
   }
 
