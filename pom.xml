@@ -28,6 +28,7 @@
     <boot.version>3.5.16</boot.version>
     <cloud.version>2025.0.0</cloud.version>
     <boot4.version>4.2.0</boot4.version>
+    <test.classes>test-classes</test.classes>
     <archunit.version>1.5.1</archunit.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone>
   </properties>
@@ -70,6 +71,10 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
@@ -90,7 +95,7 @@
             <java>
               <includes>
                 <include>src/*/java/**/*.java</include>
-                <include>outside-app/src/*/java/**/*.java</include>
+                <include>src/it/outside-app/src/*/java/**/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
@@ -160,6 +165,7 @@
       <properties>
         <boot.version>${boot4.version}</boot.version>
         <cloud.version>2026.0.0</cloud.version>
+        <test.classes>test-classes-boot4</test.classes>
         <maven.main.skip>true</maven.main.skip>
         <!-- Each module that takes part turns its tests back on. -->
         <maven.test.skip>true</maven.test.skip>

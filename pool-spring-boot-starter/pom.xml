@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>dev.pool.spring</module.name>
-    <test.classes>test-classes</test.classes>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -173,7 +172,6 @@
       <id>boot4</id>
       <properties>
         <maven.test.skip>false</maven.test.skip>
-        <test.classes>test-classes-boot4</test.classes>
       </properties>
       <build>
         <plugins>
@@ -184,6 +182,37 @@
                 <testExclude>**/ListenableFutureTest.java</testExclude>
               </testExcludes>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Installs the jars under target, and builds and runs src/it/outside-app against them. -->
+      <id>outside-app</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <version>3.9.1</version>
+            <configuration>
+              <pomIncludes>
+                <pomInclude>outside-app/pom.xml</pomInclude>
+              </pomIncludes>
+              <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
+              <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
+              <settingsFile>src/it/settings.xml</settingsFile>
+              <mergeUserSettings>true</mergeUserSettings>
+              <streamLogsOnFailures>true</streamLogsOnFailures>
+              <failIfNoProjects>true</failIfNoProjects>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>install</goal>
+                  <goal>run</goal>
+                </goals>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>
@@ -249,7 +278,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
-            <version>3.11.0</version>
             <executions>
               <execution>
                 <phase>test-compile</phase>

@@ -9,7 +9,8 @@
   <version>1</version>
 
   <properties>
-    <boot.version>4.2.0</boot.version>
+    <!-- invoker.properties sets boot.version. -->
+    <expected>boot=${boot.version} java=${java.specification.version} thread=orders-1</expected>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -31,7 +32,7 @@
     <dependency>
       <groupId>dev.pool</groupId>
       <artifactId>pool-spring-boot-starter</artifactId>
-      <version>0.2.0</version>
+      <version>@project.version@</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -56,6 +57,37 @@
               <goal>process-aot</goal>
               <goal>repackage</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <configuration>
+          <executable>${java.home}/bin/java</executable>
+          <timeout>120000</timeout>
+        </configuration>
+        <executions>
+          <execution>
+            <id>plain</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>-Dspring.aot.enabled=false -jar target/outside-app.jar "${expected} aot=false"</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>ahead-of-time</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>-Dspring.aot.enabled=true -jar target/outside-app.jar "${expected} aot=true"</commandlineArgs>
+            </configuration>
           </execution>
         </executions>
       </plugin>
