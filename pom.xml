@@ -159,6 +159,18 @@
 
   <profiles>
     <profile>
+      <!-- Someone who only installs Pool need not download a broker, Hibernate and an agent. -->
+      <id>comparison</id>
+      <activation>
+        <property>
+          <name>!skipTests</name>
+        </property>
+      </activation>
+      <modules>
+        <module>pool-spring-boot-starter/src/it/comparison</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- `mvn compile && mvn -Pboot4 test` runs the starter's tests on Spring Boot 4. It compiles
            only the tests, so they meet the classes that are shipped, which were built against Boot 3. -->
       <id>boot4</id>
