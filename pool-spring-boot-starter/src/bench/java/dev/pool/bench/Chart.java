@@ -1,8 +1,11 @@
 package dev.pool.bench;
 
+import dev.pool.bench.Suite.Group;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Draws each lead as a bar from 1 on a logarithmic axis: a bar to the left is a loss. */
 final class Chart {
@@ -15,7 +18,7 @@ final class Chart {
   private static final String INK = "#24292f";
   private static final List<String> COLOURS = List.of("#0072b2", "#e69f00", "#009e73", "#cc79a7");
 
-  private final SortedMap<Integer, List<Row>> rowsByJava;
+  private final SortedMap<Integer, List<Bar>> barsByJava = new TreeMap<>();
   private final List<String> titles;
   private final int band;
   private final int bottom;
@@ -26,15 +29,38 @@ final class Chart {
 
   private final StringBuilder shapes = new StringBuilder();
 
-  Chart(SortedMap<Integer, List<Row>> rowsByJava) {
-    this.rowsByJava = rowsByJava;
-    List<Row> rows = rowsByJava.values().stream().flatMap(List::stream).toList();
-    titles = rows.stream().map(Row::title).distinct().toList();
-    band = rowsByJava.size() * BAR + GAP;
+  private record Bar(String title, double lead, double target, String label) {}
+
+  /** Draws the table's own text, so that the two agree, also on a JDK that was not run. */
+  Chart(Group group, Table table) {
+    table.javas().forEach(java -> barsByJava.put(java, bars(group, table, java)));
+    titles = List.copyOf(group.targetsByTitle().keySet());
+    band = barsByJava.size() * BAR + GAP;
     bottom = TOP + titles.size() * band;
-    var leads = rows.stream().mapToDouble(row -> log2(row.lead())).summaryStatistics();
+    var leads =
+        barsByJava.values().stream()
+            .flatMap(List::stream)
+            .mapToDouble(bar -> log2(bar.lead()))
+            .summaryStatistics();
     lowest = (int) Math.floor(Math.min(leads.getMin(), -1));
     highest = (int) Math.ceil(Math.max(leads.getMax(), 4));
+  }
+
+  private static List<Bar> bars(Group group, Table table, int java) {
+    List<Bar> bars = new ArrayList<>();
+    for (var row : group.targetsByTitle().entrySet()) {
+      String cell = table.cell(row.getKey(), Column.LEAD, java);
+      String lead = cell.replace(Column.MISSED, "");
+      if (!lead.isEmpty()) {
+        bars.add(
+            new Bar(
+                row.getKey(),
+                Double.parseDouble(lead),
+                row.getValue().lead(),
+                cell.replace("*", "")));
+      }
+    }
+    return bars;
   }
 
   String svg() {
@@ -45,12 +71,12 @@ final class Chart {
       text(LEFT - 10, TOP + n * band + band / 2.0 + 4, "end", titles.get(n).replace("`", ""));
     }
     int series = 0;
-    for (var entry : rowsByJava.entrySet()) {
+    for (var entry : barsByJava.entrySet()) {
       String colour = COLOURS.get(series % COLOURS.size());
       rectangle(12 + series * 80, 36, BAR, BAR, colour);
       text(30 + series * 80, 46, "start", "JDK " + entry.getKey());
-      for (Row row : entry.getValue()) {
-        drawBar(row, TOP + titles.indexOf(row.title()) * band + GAP / 2 + series * BAR, colour);
+      for (Bar bar : entry.getValue()) {
+        drawBar(bar, TOP + titles.indexOf(bar.title()) * band + GAP / 2 + series * BAR, colour);
       }
       series++;
     }
@@ -72,13 +98,13 @@ final class Chart {
     }
   }
 
-  private void drawBar(Row row, int y, String colour) {
-    double end = x(row.lead());
-    double target = x(row.target().lead());
+  private void drawBar(Bar bar, int y, String colour) {
+    double end = x(bar.lead());
+    double target = x(bar.target());
     rectangle(Math.min(x(1), end), y, Math.abs(end - x(1)), BAR - 1, colour);
     rectangle(target - 1, y, 2, BAR, INK);
     double label = Math.max(x(1), Math.max(end, target)) + 5;
-    text(label, y + BAR - 2, "start", row.leadText() + (row.isMet() ? "" : " missed"));
+    text(label, y + BAR - 2, "start", bar.label());
   }
 
   private double x(double lead) {

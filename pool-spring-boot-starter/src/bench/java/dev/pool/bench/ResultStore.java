@@ -10,6 +10,8 @@ import java.util.List;
 
 /** One file per workload and JDK, so separate runs add up and a rerun replaces only its own. */
 final class ResultStore {
+  private static final String PREFIX = "java-" + Runtime.version().feature() + "-";
+
   private final ObjectMapper json = new ObjectMapper();
   private final Path directory;
 
@@ -26,9 +28,10 @@ final class ResultStore {
     Files.deleteIfExists(file(workload.name));
   }
 
+  /** Returns the results of this JDK. */
   List<Result> load() throws IOException {
     List<Result> results = new ArrayList<>();
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, "java-*.json")) {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, PREFIX + "*.json")) {
       for (Path file : files) {
         results.add(json.readValue(file.toFile(), Result.class));
       }
@@ -37,6 +40,6 @@ final class ResultStore {
   }
 
   private Path file(String workload) {
-    return directory.resolve("java-" + Runtime.version().feature() + "-" + workload + ".json");
+    return directory.resolve(PREFIX + workload + ".json");
   }
 }

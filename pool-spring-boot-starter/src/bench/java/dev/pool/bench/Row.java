@@ -21,7 +21,7 @@ record Row(Workload workload, Target target, Result result, List<Result> sibling
   }
 
   String title() {
-    return workload.title + (workload.targets.size() > 1 ? ": " + target.metric().label : "");
+    return workload.title(target);
   }
 
   List<Contender> contenders() {

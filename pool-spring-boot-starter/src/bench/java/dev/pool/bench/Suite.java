@@ -18,8 +18,10 @@ import static dev.pool.bench.Metric.P99;
 import static dev.pool.bench.Metric.TIME;
 
 import dev.pool.Growth;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Every workload, by group. Unless a workload says otherwise: 8 threads, one caller, defaults. */
 final class Suite {
@@ -41,7 +43,14 @@ final class Suite {
           new Group("held-out", 1, heldOut()));
 
   /** Workloads that share a table, and their number of rounds in a short run. */
-  record Group(String name, int shortRounds, List<Workload> workloads) {}
+  record Group(String name, int shortRounds, List<Workload> workloads) {
+    /** The rows of the table, in order. */
+    Map<String, Target> targetsByTitle() {
+      Map<String, Target> rows = new LinkedHashMap<>();
+      workloads.forEach(each -> each.targets.forEach(t -> rows.put(each.title(t), t)));
+      return rows;
+    }
+  }
 
   private Suite() {}
 

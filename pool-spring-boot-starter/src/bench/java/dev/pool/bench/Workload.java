@@ -25,6 +25,11 @@ final class Workload {
     this.benchmark = benchmarks.getName() + "." + method;
   }
 
+  /** The title of this target's row. */
+  String title(Target target) {
+    return title + (targets.size() > 1 ? ": " + target.metric().label : "");
+  }
+
   /** Sets the JMH parameter of this name. */
   Workload with(String parameter, Object value) {
     parameters.put(parameter, value.toString());
