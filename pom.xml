@@ -100,6 +100,7 @@
               <googleJavaFormat>
                 <version>1.28.0</version>
               </googleJavaFormat>
+              <toggleOffOn/>
             </java>
           </configuration>
         </plugin>

@@ -56,6 +56,24 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <!-- The tests run on the class path. ModuleTest tries the module path. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <useModulePath>false</useModulePath>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <useModulePath>false</useModulePath>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <!-- Compiles and runs src/jcstress in place of the tests. -->

@@ -1,6 +1,7 @@
 package dev.pool;
 
 import java.time.Duration;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -8,49 +9,74 @@ import org.jspecify.annotations.Nullable;
  * The settings that {@link ThreadPool#reconfigure} can change on a running pool. Each is explained
  * at the {@link PoolBuilder} method of the same name.
  */
-public interface LiveSettings {
+public sealed interface LiveSettings permits PoolBuilder, LiveChange {
   /** Sets the threads kept when idle. New threads start at once on waiting tasks. */
-  LiveSettings coreSize(int threads);
+  default LiveSettings coreSize(int threads) {
+    return set(builder -> builder.coreSize(threads));
+  }
 
   /** Sets the most threads. Surplus threads finish their task and end. */
-  LiveSettings maxSize(int threads);
+  default LiveSettings maxSize(int threads) {
+    return set(builder -> builder.maxSize(threads));
+  }
 
   /** Sets the most waiting tasks. Tasks that wait already stay, even above the new limit. */
-  LiveSettings queueCapacity(int tasks);
+  default LiveSettings queueCapacity(int tasks) {
+    return set(builder -> builder.queueCapacity(tasks));
+  }
 
   /** Sets when threads beyond the core size start. */
-  LiveSettings growth(Growth growth);
+  default LiveSettings growth(Growth growth) {
+    return set(builder -> builder.growth(growth));
+  }
 
   /** Sets the idle time after which a thread retires. */
-  LiveSettings keepAlive(Duration idleTime);
+  default LiveSettings keepAlive(Duration idleTime) {
+    return set(builder -> builder.keepAlive(idleTime));
+  }
 
   /** Sets whether core threads retire too. */
-  LiveSettings allowCoreThreadTimeout(boolean allow);
+  default LiveSettings allowCoreThreadTimeout(boolean allow) {
+    return set(builder -> builder.allowCoreThreadTimeout(allow));
+  }
 
   /** Sets what happens to a task that meets a full pool. */
-  LiveSettings rejectionPolicy(RejectionPolicy policy);
+  default LiveSettings rejectionPolicy(RejectionPolicy policy) {
+    return set(builder -> builder.rejectionPolicy(policy));
+  }
 
   /** Sets the longest wait for room. */
-  LiveSettings blockTimeout(Duration timeout);
+  default LiveSettings blockTimeout(Duration timeout) {
+    return set(builder -> builder.blockTimeout(timeout));
+  }
 
   /** Sets the deadline for waiting, or none, for tasks submitted from now on. */
-  LiveSettings queueTimeout(@Nullable Duration timeout);
+  default LiveSettings queueTimeout(@Nullable Duration timeout) {
+    return set(builder -> builder.queueTimeout(timeout));
+  }
 
   /** Sets the deadline for running, or none, for tasks submitted from now on. */
-  LiveSettings runTimeout(@Nullable Duration timeout);
+  default LiveSettings runTimeout(@Nullable Duration timeout) {
+    return set(builder -> builder.runTimeout(timeout));
+  }
 
   /** Sets how long tasks may wait with none starting before the pool reports a stall. */
-  LiveSettings stallAfter(Duration time);
+  default LiveSettings stallAfter(Duration time) {
+    return set(builder -> builder.stallAfter(time));
+  }
 
   /** Sets who hears the wait of tasks submitted from now on, or nobody. */
-  LiveSettings onWaitTime(@Nullable LongConsumer nanos);
+  default LiveSettings onWaitTime(@Nullable LongConsumer nanos) {
+    return set(builder -> builder.onWaitTime(nanos));
+  }
 
   /** Sets who hears the run time of tasks submitted from now on, or nobody. */
-  LiveSettings onRunTime(@Nullable LongConsumer nanos);
+  default LiveSettings onRunTime(@Nullable LongConsumer nanos) {
+    return set(builder -> builder.onRunTime(nanos));
+  }
 
-  /**
-   * Takes all the settings above from a builder, except who hears the times. What the builder
-   * leaves unset goes back to its default.
-   */
-  LiveSettings adopt(PoolBuilder builder);
+  private LiveSettings set(Consumer<PoolBuilder> edit) {
+    edit.accept(((LiveChange) this).builder); // A builder overrides every setter.
+    return this;
+  }
 }

@@ -33,6 +33,15 @@ public record PoolStats(
     Map<DropReason, Long> dropped,
     boolean stalled) {
 
+  /**
+   * Returns how many tasks were accepted so far: those that ran on the pool's threads, run there
+   * now, wait, or were dropped after they had waited. Each run of a periodic task counts.
+   */
+  public long acceptedCount() {
+    long droppedLater = droppedCount() - droppedCount(DropReason.DISCARDED);
+    return completedCount + activeCount + queueSize + droppedLater;
+  }
+
   /** Returns how many tasks were dropped for this reason. */
   public long droppedCount(DropReason reason) {
     return dropped.getOrDefault(reason, 0L);

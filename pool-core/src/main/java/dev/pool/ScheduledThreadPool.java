@@ -2,7 +2,8 @@ package dev.pool;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
+import dev.pool.internal.schedule.Scheduler;
+import dev.pool.internal.task.OneShotJob;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
@@ -15,31 +16,38 @@ import org.jspecify.annotations.Nullable;
  * not run again. {@link #shutdown} stops periodic tasks and still runs pending one-shot timers.
  */
 public final class ScheduledThreadPool extends ThreadPool implements ScheduledExecutorService {
-  ScheduledThreadPool(PoolBuilder builder) {
-    super(builder, true);
+  private final Scheduler scheduler;
+
+  ScheduledThreadPool(Draft draft) {
+    super(draft, true);
+    scheduler = requireNonNull(engine.scheduler);
   }
 
   @Override
   public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
-    return engine.schedule(requireNonNull(task, "task"), unit.toNanos(delay));
+    long nanos = unit.toNanos(delay);
+    return scheduler.schedule(new OneShotJob<@Nullable Void>(task, nanos), nanos);
   }
 
   @Override
   public <V extends @Nullable Object> ScheduledFuture<V> schedule(
       Callable<V> task, long delay, TimeUnit unit) {
-    return engine.schedule(requireNonNull(task, "task"), unit.toNanos(delay));
+    long nanos = unit.toNanos(delay);
+    return scheduler.schedule(new OneShotJob<>(task, nanos), nanos);
   }
 
   @Override
   public ScheduledFuture<?> scheduleAtFixedRate(
       Runnable task, long initialDelay, long period, TimeUnit unit) {
-    return repeat(task, unit.toNanos(initialDelay), positive("period", period, unit), true);
+    return scheduler.repeat(
+        task, unit.toNanos(initialDelay), positive("period", period, unit), true);
   }
 
   @Override
   public ScheduledFuture<?> scheduleWithFixedDelay(
       Runnable task, long initialDelay, long delay, TimeUnit unit) {
-    return repeat(task, unit.toNanos(initialDelay), positive("delay", delay, unit), false);
+    return scheduler.repeat(
+        task, unit.toNanos(initialDelay), positive("delay", delay, unit), false);
   }
 
   /**
@@ -49,29 +57,16 @@ public final class ScheduledThreadPool extends ThreadPool implements ScheduledEx
    * call in one run, this is {@link #schedule(Runnable, long, TimeUnit)}.
    */
   public ScheduledFuture<?> scheduleSuccessor(Runnable task, long delay, TimeUnit unit) {
-    return engine.scheduleSuccessor(requireNonNull(task, "task"), unit.toNanos(delay));
+    long nanos = unit.toNanos(delay);
+    return scheduler.scheduleSuccessor(new OneShotJob<@Nullable Void>(task, nanos), nanos);
   }
 
   /**
-   * Cancels every periodic task and every timer that is not yet due. Running tasks finish, and the
-   * pool stays open.
+   * Cancels every periodic task and every timer that is not yet due. A timer whose task is a {@code
+   * Future} has that cancelled too. Running tasks finish, and the pool stays open.
    */
   public void cancelTimers() {
-    engine.cancelTimers();
-  }
-
-  /** Stops every periodic task as a shutdown does, while the pool stays open. */
-  public void stopPeriodicTasks() {
-    engine.stopPeriodicTasks();
-  }
-
-  /** Returns the timers that have not yet been handed to the workers, in no order. */
-  public List<ScheduledFuture<?>> pendingTimers() {
-    return engine.pendingTimers();
-  }
-
-  private ScheduledFuture<?> repeat(Runnable task, long delay, long period, boolean fixedRate) {
-    return engine.schedulePeriodic(requireNonNull(task, "task"), delay, period, fixedRate);
+    scheduler.cancelTimers();
   }
 
   private static long positive(String name, long time, TimeUnit unit) {

@@ -20,24 +20,24 @@ final class SettingsResolver {
   private static final Duration STALL_AFTER = Duration.ofSeconds(60);
   private static final int VIRTUAL_THREADS_SINCE = 21;
 
-  private final PoolBuilder given;
+  private final Draft given;
   private final boolean scheduler;
   private final PoolSettings settings;
   private final List<Problem> problems = new ArrayList<>();
 
-  private SettingsResolver(PoolBuilder given, boolean scheduler) {
+  private SettingsResolver(Draft given, boolean scheduler) {
     this.given = given;
     this.scheduler = scheduler;
     this.settings = withDefaults(given, scheduler);
   }
 
-  static PoolSettings resolve(PoolBuilder given, boolean scheduler) {
+  static PoolSettings resolve(Draft given, boolean scheduler) {
     SettingsResolver resolver = new SettingsResolver(given, scheduler);
     resolver.checkSizes();
     resolver.checkTimes();
     resolver.checkPolicy();
     resolver.checkThreads();
-    resolver.checkOwnQueue();
+    resolver.checkUserQueue();
     if (!resolver.problems.isEmpty()) {
       throw new InvalidSettingsException(given.name, resolver.problems);
     }
@@ -50,24 +50,27 @@ final class SettingsResolver {
         || !(policy == null || policy instanceof BuiltInPolicy);
   }
 
-  private static PoolSettings withDefaults(PoolBuilder given, boolean scheduler) {
-    int core = requireNonNullElse(given.coreSize, requireNonNullElse(given.maxSize, CORE_SIZE));
+  private static PoolSettings withDefaults(Draft given, boolean scheduler) {
+    int core =
+        requireNonNullElse(given.live.coreSize, requireNonNullElse(given.live.maxSize, CORE_SIZE));
     int capacity = scheduler ? TIMER_CAPACITY : QUEUE_CAPACITY;
-    RejectionPolicy policy = requireNonNullElse(given.rejectionPolicy, RejectionPolicy.abort());
-    Duration blockTimeout = requireNonNullElse(given.blockTimeout, BLOCK_TIMEOUT);
+    RejectionPolicy policy =
+        requireNonNullElse(given.live.rejectionPolicy, RejectionPolicy.abort());
+    Duration blockTimeout = requireNonNullElse(given.live.blockTimeout, BLOCK_TIMEOUT);
     if (policy instanceof BuiltInPolicy.Block block) {
-      blockTimeout = requireNonNullElse(given.blockTimeout, block.timeout());
+      blockTimeout = requireNonNullElse(given.live.blockTimeout, block.timeout());
       policy = RejectionPolicy.block(blockTimeout);
     }
     return new PoolSettings(
         core,
-        requireNonNullElse(given.maxSize, Math.max(core, 1)),
+        requireNonNullElse(given.live.maxSize, Math.max(core, 1)),
         given.queue != null
             ? capacityOf(given.queue)
-            : requireNonNullElse(given.queueCapacity, capacity),
-        requireNonNullElse(given.growth, scheduler ? Growth.THREADS_FIRST : Growth.QUEUE_FIRST),
-        requireNonNullElse(given.keepAlive, KEEP_ALIVE),
-        given.allowCoreThreadTimeout,
+            : requireNonNullElse(given.live.queueCapacity, capacity),
+        requireNonNullElse(
+            given.live.growth, scheduler ? Growth.THREADS_FIRST : Growth.QUEUE_FIRST),
+        requireNonNullElse(given.live.keepAlive, KEEP_ALIVE),
+        given.live.allowCoreThreadTimeout,
         given.prestart,
         policy,
         blockTimeout,
@@ -76,9 +79,9 @@ final class SettingsResolver {
         requireNonNullElse(given.threadPriority, Thread.NORM_PRIORITY),
         given.virtualThreads,
         given.queueOrder,
-        given.queueTimeout,
-        given.runTimeout,
-        requireNonNullElse(given.stallAfter, STALL_AFTER));
+        given.live.queueTimeout,
+        given.live.runTimeout,
+        requireNonNullElse(given.live.stallAfter, STALL_AFTER));
   }
 
   private static int capacityOf(BlockingQueue<Runnable> queue) {
@@ -93,7 +96,7 @@ final class SettingsResolver {
     if (given.name.isBlank()) {
       refuse("name", "is blank", "Give the pool a name.");
     }
-    if (given.coreSize != null && core < 0) {
+    if (given.live.coreSize != null && core < 0) {
       refuse("core-size", "is " + core, "Use 0 or more.");
     }
     if (max < 1) {
@@ -159,7 +162,7 @@ final class SettingsResolver {
           "is discard-oldest, but with queue-capacity 0 there is no oldest task",
           "Give the pool a queue, or use discard.");
     }
-    if (given.blockTimeout != null && !mayWait(policy)) {
+    if (given.live.blockTimeout != null && !mayWait(policy)) {
       refuse(
           "block-timeout",
           "cannot act, because rejection-policy is " + policy,
@@ -192,15 +195,15 @@ final class SettingsResolver {
     }
   }
 
-  private void checkOwnQueue() {
+  private void checkUserQueue() {
     if (given.queue == null) {
       return;
     }
     String beside = "a queue of your own";
-    clash("queue-capacity", given.queueCapacity != null, beside);
+    clash("queue-capacity", given.live.queueCapacity != null, beside);
     clash("queue-order", given.queueOrder != QueueOrder.FIFO, beside);
-    clash("queue-timeout", given.queueTimeout != null, beside);
-    clash("run-timeout", given.runTimeout != null, beside);
+    clash("queue-timeout", given.live.queueTimeout != null, beside);
+    clash("run-timeout", given.live.runTimeout != null, beside);
     clash("context", given.context != null, beside);
     clash("decorator", given.decorator != null, beside);
     clash("on-wait-time", given.onWaitTime != null, beside);

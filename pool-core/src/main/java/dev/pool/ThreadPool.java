@@ -1,9 +1,13 @@
 package dev.pool;
 
+import static dev.pool.internal.sync.Clock.FOREVER;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.pool.internal.admission.Intake;
 import dev.pool.internal.engine.Engine;
+import dev.pool.internal.task.Batch;
+import dev.pool.internal.task.TaskOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,23 +35,33 @@ import org.jspecify.annotations.Nullable;
  *   Future<Receipt> receipt = pool.submit(() -> charge(order));
  * }
  * }</pre>
+ *
+ * <p>What a thread does before it gives a task happens-before that task runs. What the task does
+ * happens-before a {@code get} or {@code join} on its future returns, before the next task of its
+ * key starts, before its next periodic run, and before {@link #awaitTermination} returns true.
+ *
+ * <p>A method that takes a task throws {@code RejectedExecutionException} if the pool is shut down,
+ * or if it is full and its policy refuses. The task has then not been accepted. The same holds if
+ * the method throws an {@code Error}. A null argument is a {@code NullPointerException}.
  */
-public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
+public sealed class ThreadPool implements ExecutorService, PoolView, AutoCloseable
+    permits ScheduledThreadPool {
   private static final AtomicInteger UNNAMED = new AtomicInteger();
 
   final Engine engine;
+  private final Intake intake;
   private final View plain;
   private final Reconfiguration reconfiguration;
 
   /** Starts the settings of a pool, whose name shows in its threads, errors, logs and meters. */
   public static PoolBuilder builder(String name) {
-    return new PoolBuilder(name);
+    return new PoolBuilder(new Draft(requireNonNull(name, "name")));
   }
 
   /** Makes a pool whose tasks wait in your queue; see {@link PoolBuilder#queue}. */
   public ThreadPool(
       int coreSize, int maxSize, long keepAlive, TimeUnit unit, BlockingQueue<Runnable> queue) {
-    this(unnamed(coreSize, maxSize, keepAlive, unit, queue), false);
+    this(unnamed(coreSize, maxSize, keepAlive, unit, queue).draft, false);
   }
 
   /** Makes a pool with your queue, thread factory and policy; see {@link PoolBuilder#queue}. */
@@ -62,22 +76,21 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
     this(
         unnamed(coreSize, maxSize, keepAlive, unit, queue)
             .threadFactory(threadFactory)
-            .rejectionPolicy(rejectionPolicy),
+            .rejectionPolicy(rejectionPolicy)
+            .draft,
         false);
   }
 
-  ThreadPool(PoolBuilder builder, boolean scheduler) {
-    PoolSettings settings = SettingsResolver.resolve(builder, scheduler);
+  ThreadPool(Draft given, boolean scheduler) {
+    Draft draft = given.copy();
+    PoolSettings settings = SettingsResolver.resolve(draft, scheduler);
     engine =
-        Engine.start(
-            builder.name,
-            settings,
-            builder.hooks(),
-            builder.threadFactory,
-            builder.queue,
-            scheduler);
-    plain = new View(engine, null, 0);
-    reconfiguration = new Reconfiguration(engine, builder, scheduler);
+        new Engine(
+            draft.name, settings, draft.hooks(), draft.threadFactory, draft.queue, scheduler);
+    intake = engine.intake;
+    plain = new View(engine, TaskOptions.NONE);
+    reconfiguration = new Reconfiguration(engine, draft, scheduler);
+    engine.start();
   }
 
   private static PoolBuilder unnamed(
@@ -92,7 +105,7 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
   /** Runs a task on the pool. What it throws goes to the failure handler and costs no thread. */
   @Override
   public void execute(Runnable task) {
-    engine.execute(requireNonNull(task, "task"));
+    intake.execute(requireNonNull(task, "task"));
   }
 
   @Override
@@ -121,8 +134,8 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
 
   /**
    * Returns a view whose tasks run one at a time, in order, with all others of an equal key. Keys
-   * are compared as in a hash map, and different keys never wait for each other while a thread is
-   * free.
+   * are compared as in a hash map, only while a task is submitted, and different keys never wait
+   * for each other while a thread is free.
    *
    * @throws IllegalStateException if the pool has a queue of your own
    */
@@ -144,21 +157,28 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
   @Override
   public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
       throws InterruptedException {
-    return engine.invokeAll(futures(tasks), Engine.FOREVER);
+    return invokeAll(tasks, FOREVER, NANOSECONDS);
   }
 
   @Override
   public <T> List<Future<T>> invokeAll(
       Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
       throws InterruptedException {
-    return engine.invokeAll(futures(tasks), Math.max(0, unit.toNanos(timeout)));
+    Batch batch = batch(unit.toNanos(timeout));
+    List<PoolFutureTask<T>> jobs = new ArrayList<>(tasks.size());
+    for (Callable<T> task : tasks) {
+      jobs.add(new PoolFutureTask<>(task));
+    }
+    List<Future<T>> futures = new ArrayList<>(jobs);
+    batch.invokeAll(jobs);
+    return futures;
   }
 
   @Override
   public <T> T invokeAny(Collection<? extends Callable<T>> tasks)
       throws InterruptedException, ExecutionException {
     try {
-      return engine.invokeAny(tasks, Engine.FOREVER);
+      return batch(FOREVER).invokeAny(tasks);
     } catch (TimeoutException impossible) {
       throw new AssertionError(impossible);
     }
@@ -167,15 +187,11 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
   @Override
   public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
-    return engine.invokeAny(tasks, Math.max(0, unit.toNanos(timeout)));
+    return batch(unit.toNanos(timeout)).invokeAny(tasks);
   }
 
-  private static <T> List<PoolFutureTask<T>> futures(Collection<? extends Callable<T>> tasks) {
-    List<PoolFutureTask<T>> futures = new ArrayList<>(tasks.size());
-    for (Callable<T> task : tasks) {
-      futures.add(new PoolFutureTask<>(task));
-    }
-    return futures;
+  private Batch batch(long patience) {
+    return new Batch(engine.owner, intake, Math.max(0, patience));
   }
 
   /**
@@ -190,37 +206,29 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
 
   /** Returns the pool's name. */
   public String name() {
-    return engine.name();
+    return engine.name;
   }
 
   /** Returns the settings now in force. */
   public PoolSettings settings() {
-    return engine.settings();
+    return engine.runState.config().settings;
   }
 
   /** Returns where the pool is in its life. */
   public PoolState state() {
-    return engine.state();
+    return engine.runState.state();
   }
 
   /** Returns the pool's counts. */
   public PoolStats stats() {
-    return engine.stats();
+    return engine.gauges.stats();
   }
 
   /**
    * Returns what the busy threads are doing, longest first. It takes their stacks, which is slow.
    */
   public List<RunningTask> runningTasks() {
-    return engine.runningTasks();
-  }
-
-  /**
-   * Counts a failure that a framework caught inside a task, and tells the failure handler of it on
-   * this thread.
-   */
-  public void reportFailure(Throwable failure) {
-    engine.reportFailure(requireNonNull(failure, "failure"));
+    return engine.sampler.runningTasks();
   }
 
   /**
@@ -228,22 +236,16 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
    * due do not count, nor does a task that calls this. A zero timeout just looks.
    *
    * @return whether such a moment came in time
+   * @throws InterruptedException if this thread is interrupted while it waits
    */
   public boolean awaitIdle(Duration timeout) throws InterruptedException {
-    return engine.awaitIdle(NANOSECONDS.convert(timeout));
+    return engine.gauges.awaitIdle(NANOSECONDS.convert(timeout));
   }
 
-  /**
-   * Returns whether this thread is at work for the pool, which then cannot terminate before it
-   * returns.
-   */
-  public boolean ownsCurrentThread() {
-    return engine.ownsCurrentThread();
-  }
-
+  /** Refuses new tasks from now on. Those that were accepted still run, but for periodic ones. */
   @Override
   public void shutdown() {
-    engine.shutdown();
+    engine.lifecycle.shutdown();
   }
 
   /**
@@ -262,7 +264,7 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
    * #shutdownNow}, this releases those who wait for a task that ignores interrupts.
    */
   public void cancelRunning() {
-    engine.cancelRunning();
+    engine.roster.cancelRunning();
   }
 
   @Override
@@ -277,7 +279,7 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
 
   @Override
   public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-    return engine.awaitTermination(unit.toNanos(timeout));
+    return engine.lifecycle.awaitTermination(unit.toNanos(timeout));
   }
 
   /**
@@ -287,13 +289,13 @@ public class ThreadPool implements ExecutorService, PoolView, AutoCloseable {
   @Override
   public void close() {
     shutdown();
-    if (ownsCurrentThread()) {
+    if (engine.ownsCurrentThread()) {
       return;
     }
     boolean interrupted = false;
     while (!isTerminated()) {
       try {
-        engine.awaitTermination(Long.MAX_VALUE);
+        engine.lifecycle.awaitTermination(FOREVER);
       } catch (InterruptedException e) {
         interrupted = true;
         shutdownNow();

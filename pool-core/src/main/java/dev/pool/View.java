@@ -1,27 +1,31 @@
 package dev.pool;
 
+import static dev.pool.internal.sync.Clock.FOREVER;
 import static java.util.Objects.requireNonNull;
 
+import dev.pool.internal.admission.Intake;
 import dev.pool.internal.engine.Engine;
+import dev.pool.internal.task.CompletableJob;
+import dev.pool.internal.task.TaskOptions;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Hands tasks to an engine under one key and priority. */
+/** Hands tasks to an engine under one set of options. */
 final class View implements PoolView {
   private final Engine engine;
-  private final @Nullable Object key;
-  private final int priority;
+  private final Intake intake;
+  private final TaskOptions options;
 
-  View(Engine engine, @Nullable Object key, int priority) {
+  View(Engine engine, TaskOptions options) {
     this.engine = engine;
-    this.key = key;
-    this.priority = priority;
+    this.intake = engine.intake;
+    this.options = options;
   }
 
   @Override
   public void execute(Runnable task) {
-    engine.execute(requireNonNull(task, "task"), key, priority);
+    intake.execute(requireNonNull(task, "task"), options);
   }
 
   @Override
@@ -41,33 +45,35 @@ final class View implements PoolView {
   }
 
   private <T extends @Nullable Object> PoolFutureTask<T> admit(PoolFutureTask<T> future) {
-    engine.submit(future, key, priority);
+    intake.submit(future, options, FOREVER);
     return future;
   }
 
   @Override
   public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task) {
-    return engine.submitCompletable(task, key, priority);
+    CompletableJob<T> job = new CompletableJob<>(engine.owner, task);
+    intake.submit(job, options, FOREVER);
+    return job.future();
   }
 
   @Override
   public PoolView forKey(Object key) {
     requireNonNull(key, "key");
-    if (engine.hasUserQueue()) {
+    if (engine.hasUserQueue) {
       throw new IllegalStateException(
           "Pool '%s' has a queue of your own, so it cannot take keys. Use queue-capacity instead."
-              .formatted(engine.name()));
+              .formatted(engine.name));
     }
-    return new View(engine, key, priority);
+    return new View(engine, options.withKey(key));
   }
 
   @Override
   public PoolView withPriority(int priority) {
-    if (engine.settings().queueOrder() != QueueOrder.PRIORITY) {
+    if (engine.runState.config().settings.queueOrder() != QueueOrder.PRIORITY) {
       throw new IllegalStateException(
           "Pool '%s' would ignore a priority, because its queue-order is fifo. Set it to priority."
-              .formatted(engine.name()));
+              .formatted(engine.name));
     }
-    return new View(engine, key, priority);
+    return new View(engine, options.withPriority(priority));
   }
 }

@@ -45,22 +45,26 @@ class BuilderTest extends PoolFixture {
                 null,
                 null,
                 Duration.ofSeconds(60)));
-    assertThat(builder().scheduledSettings().queueCapacity()).isEqualTo(2_000_000);
+    assertThat(FrameworkAccess.check(builder(), true).queueCapacity()).isEqualTo(2_000_000);
   }
 
   @Test
   void sizeThatIsNotSetFollowsTheOther() {
-    assertThat(builder().coreSize(20).settings().maxSize()).isEqualTo(20);
-    assertThat(builder().coreSize(0).settings().maxSize()).isEqualTo(1);
-    assertThat(builder().maxSize(3).settings().coreSize()).isEqualTo(3);
+    assertThat(FrameworkAccess.check(builder().coreSize(20), false).maxSize()).isEqualTo(20);
+    assertThat(FrameworkAccess.check(builder().coreSize(0), false).maxSize()).isEqualTo(1);
+    assertThat(FrameworkAccess.check(builder().maxSize(3), false).coreSize()).isEqualTo(3);
   }
 
   @Test
   void blockTimeoutIsTheLastOneGiven() {
     RejectionPolicy block = RejectionPolicy.block(SHORT);
-    assertThat(builder().rejectionPolicy(block).blockTimeout(LONG).settings().blockTimeout())
+    assertThat(
+            FrameworkAccess.check(builder().rejectionPolicy(block).blockTimeout(LONG), false)
+                .blockTimeout())
         .isEqualTo(LONG);
-    assertThat(builder().blockTimeout(LONG).rejectionPolicy(block).settings().blockTimeout())
+    assertThat(
+            FrameworkAccess.check(builder().blockTimeout(LONG).rejectionPolicy(block), false)
+                .blockTimeout())
         .isEqualTo(SHORT);
   }
 
@@ -132,7 +136,7 @@ class BuilderTest extends PoolFixture {
       String setting, String detail, UnaryOperator<PoolBuilder> change) {
     assertThat(refusedSettings(change.apply(builder())::build)).containsExactly(setting);
     assertThatIllegalArgumentException()
-        .isThrownBy(change.apply(builder())::settings)
+        .isThrownBy(() -> FrameworkAccess.check(change.apply(builder()), false))
         .withMessageContainingAll(name, setting, detail);
   }
 
@@ -205,6 +209,6 @@ class BuilderTest extends PoolFixture {
 
     assertThat(first.settings().coreSize()).isEqualTo(1);
     assertThat(second.settings().coreSize()).isEqualTo(2);
-    assertThat(builder.settings().queueCapacity()).isEqualTo(5);
+    assertThat(FrameworkAccess.check(builder, false).queueCapacity()).isEqualTo(5);
   }
 }

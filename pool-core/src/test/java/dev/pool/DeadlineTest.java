@@ -246,4 +246,21 @@ class DeadlineTest extends PoolFixture {
     gate.open();
     assertThat(resultOf(caller.result())).isEqualTo("passed");
   }
+
+  @Test
+  void runTimeoutInterruptsWhileEveryNotifierIsInACallback() throws Exception {
+    ThreadPool pool = start(builder(1, 10_000).runTimeout(Duration.ofMillis(300)));
+    Gate fallback = gate();
+    Gate overrunning = stubbornGate();
+    pool.execute(overrunning);
+    overrunning.awaitArrival();
+    pool.reconfigure(settings -> settings.queueTimeout(SHORT));
+    Thread self = Thread.currentThread();
+    for (int i = 0; i < 5_000; i++) {
+      pool.submitCompletable(() -> "late")
+          .exceptionally(expiry -> Thread.currentThread() == self ? "" : fallback.pass());
+    }
+    overrunning.awaitInterrupt();
+    assertThat(pool.stats().droppedCount(DropReason.EXPIRED)).isLessThan(5_000);
+  }
 }

@@ -223,7 +223,7 @@ class FailureReportTest extends PoolFixture {
 
   @Test
   void frameworkCanReportAFailureThatItCaught() throws Exception {
-    resultOf(pool.submit(() -> pool.reportFailure(boom)));
+    resultOf(pool.submit(() -> FrameworkAccess.reportFailure(pool, boom)));
     assertThat(failures).containsExactly(boom);
     assertThat(pool.stats().failedCount()).isEqualTo(1);
   }

@@ -238,8 +238,8 @@ class ReconfigureTest extends PoolFixture {
   @Test
   void adoptResetsWhatTheBuilderLeavesUnset() {
     ThreadPool pool = start(builder(2, 5).maxSize(3).runTimeout(LONG));
-    pool.reconfigure(settings -> settings.adopt(builder().coreSize(4)));
-    assertThat(pool.settings()).isEqualTo(builder().coreSize(4).settings());
+    pool.reconfigure(settings -> FrameworkAccess.adopt(settings, builder().coreSize(4)));
+    assertThat(pool.settings()).isEqualTo(FrameworkAccess.check(builder().coreSize(4), false));
   }
 
   @Test

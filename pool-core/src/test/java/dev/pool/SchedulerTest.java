@@ -21,6 +21,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import org.junit.jupiter.api.Test;
@@ -364,5 +365,14 @@ class SchedulerTest extends PoolFixture {
     awaitDue(ranked, 3);
     drain(ranked);
     assertThat(ran).containsExactly("high", "timer", "low");
+  }
+
+  @Test
+  void cancellingTimersEndsATaskThatIsAFuture() {
+    ScheduledThreadPool pool = startScheduler(1, 10);
+    FutureTask<String> task = new FutureTask<>(() -> "ran");
+    pool.schedule(task, 1, HOURS);
+    pool.cancelTimers();
+    assertCancelled(task);
   }
 }

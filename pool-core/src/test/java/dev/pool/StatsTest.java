@@ -116,4 +116,16 @@ class StatsTest extends PoolFixture {
     assertThat(pool.stats().activeCount()).isEqualTo(1);
     assertRefused(() -> pool.execute(NOTHING));
   }
+
+  @Test
+  void acceptedTasksAreCountedWhateverBecomesOfThem() throws Exception {
+    ThreadPool pool = start(builder(1, 2).rejectionPolicy(RejectionPolicy.discard()));
+    resultOf(pool.submit(NOTHING));
+    occupy(pool);
+    pool.submit(NOTHING).cancel(false);
+    upTo(3).forEach(i -> pool.execute(NOTHING));
+    assertThat(pool.stats().acceptedCount()).isEqualTo(5);
+    drain(pool);
+    assertThat(pool.stats().acceptedCount()).isEqualTo(5);
+  }
 }

@@ -8,6 +8,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -113,5 +114,26 @@ class ThreadStartFailureTest extends PoolFixture {
     ScheduledThreadPool pool = track(unreliable(1, 10).buildScheduled());
     assertRefusedOrEnded(() -> pool.schedule(NOTHING, 1, MILLISECONDS));
     drain(pool);
+  }
+
+  @Test
+  void taskBehindABusyThreadGetsItsOwnOnceThatCanStart() throws Exception {
+    ThreadPool pool = start(unreliable(2, 10).stallAfter(SHORT));
+    broken = false;
+    occupy(pool);
+    broken = true;
+    Future<Integer> waiting = pool.submit(() -> 1);
+    broken = false;
+    assertThat(resultOf(waiting)).isEqualTo(1);
+  }
+
+  @Test
+  void factoryThatThrowsIsNotLoggedAsATask() {
+    ThreadFactory throwing =
+        task -> {
+          throw boom;
+        };
+    assertRefused(() -> start(ThreadPool.builder(name).threadFactory(throwing)).execute(NOTHING));
+    assertThat(log.lines()).containsOnly("Pool '" + name + "' could not start a thread.");
   }
 }

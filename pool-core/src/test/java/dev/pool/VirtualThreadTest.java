@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
@@ -63,5 +65,76 @@ class VirtualThreadTest extends PoolFixture {
     assertThatIllegalArgumentException()
         .isThrownBy(builder().virtualThreads(true).daemon(false).threadPriority(3)::build)
         .withMessageContainingAll("daemon", "thread-priority");
+  }
+
+  /** Keeps every carrier computing until it is closed. */
+  private final class Hogs implements AutoCloseable {
+    private volatile boolean over;
+
+    Hogs(Runnable eachTurn) {
+      int carriers = Runtime.getRuntime().availableProcessors();
+      ThreadPool hogs = start(builder(carriers, 0).virtualThreads(true));
+      AtomicInteger running = new AtomicInteger();
+      for (int i = 0; i < carriers; i++) {
+        hogs.execute(
+            () -> {
+              running.incrementAndGet();
+              while (!over) {
+                eachTurn.run();
+              }
+            });
+      }
+      eventually(() -> assertThat(running).hasValue(carriers));
+    }
+
+    @Override
+    public void close() {
+      over = true;
+    }
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void idleWorkersWithoutACarrierStillCountAsRoom() throws Exception {
+    ThreadPool pool = start(builder(16, 10).virtualThreads(true).prestart(true));
+    awaitIdle(pool);
+    Gate gate = gate();
+    try (Hogs unused = new Hogs(Thread::onSpinWait)) {
+      upTo(26).forEach(i -> pool.execute(gate));
+      assertRefused(() -> pool.execute(gate));
+    }
+    drain(pool);
+    assertThat(gate.arrivals()).isEqualTo(26);
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  @SuppressWarnings("ThreadPriorityCheck")
+  void callerThatSeldomGetsACarrierIsRefusedAfterFewTurns() throws Exception {
+    Gate listener = gate();
+    PoolListener slow =
+        new PoolListener() {
+          @Override
+          public void afterExecute(Runnable task, Throwable failure) {
+            listener.run();
+          }
+        };
+    ThreadPool pool = start(builder(1, 0).listener(slow));
+    pool.execute(NOTHING);
+    listener.awaitArrival();
+    ThreadPool callers = start(builder(1, 1).virtualThreads(true));
+    Runnable longTurn =
+        () -> {
+          long start = System.nanoTime();
+          while (System.nanoTime() - start < 20_000_000) {
+            Thread.onSpinWait();
+          }
+          Thread.yield();
+        };
+    // Counted in rounds, the wait would take thousands of such turns, and outlast this test.
+    try (Hogs unused = new Hogs(longTurn)) {
+      assertThat(failureOf(callers.submit(() -> pool.execute(NOTHING))))
+          .isInstanceOf(RejectedExecutionException.class);
+    }
   }
 }

@@ -3,6 +3,9 @@ package dev.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 /** How worker threads are made and when they end. */
@@ -114,5 +117,36 @@ class WorkerThreadTest extends PoolFixture {
         });
     assertThat(resultOf(pool.submit(Thread::currentThread)).getName()).isEqualTo(name + "-1");
     assertThat(failures).hasSize(2);
+  }
+
+  @Test
+  @SuppressWarnings("ThreadPriorityCheck")
+  void nextTaskFindsTheThreadAsThePoolMadeIt() throws Exception {
+    ThreadPool pool = start(1, 10);
+    Callable<List<Object>> traits =
+        () -> {
+          Thread self = Thread.currentThread();
+          return List.of(self.getContextClassLoader(), self.getName(), self.getPriority());
+        };
+    List<Object> before = resultOf(pool.submit(traits));
+    pool.execute(
+        () -> {
+          Thread.currentThread().setContextClassLoader(new ClassLoader() {});
+          Thread.currentThread().setName("renamed");
+          Thread.currentThread().setPriority(Thread.MIN_PRIORITY);
+        });
+    assertThat(resultOf(pool.submit(traits))).isEqualTo(before);
+  }
+
+  @Test
+  @SuppressWarnings("removal")
+  void poolOutlivesTheDaemonGroupThatBuiltIt() throws Exception {
+    ThreadGroup group = new ThreadGroup("start-up");
+    group.setDaemon(true);
+    FutureTask<ThreadPool> built = new FutureTask<>(() -> start(1, 10));
+    Thread builder = new Thread(group, built);
+    builder.start();
+    builder.join();
+    assertThat(resultOf(built.get().submit(() -> 1))).isEqualTo(1);
   }
 }

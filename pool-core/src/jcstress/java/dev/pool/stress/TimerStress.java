@@ -9,6 +9,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import dev.pool.DropReason;
+import dev.pool.FrameworkAccess;
 import dev.pool.PoolStats;
 import dev.pool.ScheduledThreadPool;
 import java.lang.ref.WeakReference;
@@ -144,6 +145,8 @@ public final class TimerStress {
 
   private static boolean holdsNothing(ScheduledThreadPool pool) {
     PoolStats stats = pool.stats();
-    return stats.queueSize() == 0 && stats.timerCount() == 0 && pool.pendingTimers().isEmpty();
+    return stats.queueSize() == 0
+        && stats.timerCount() == 0
+        && FrameworkAccess.pendingTimers(pool).isEmpty();
   }
 }

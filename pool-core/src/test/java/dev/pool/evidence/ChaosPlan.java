@@ -1,5 +1,6 @@
 package dev.pool.evidence;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.Growth;
 import dev.pool.LiveSettings;
 import dev.pool.Rejection;
@@ -216,7 +217,7 @@ final class ChaosPlan {
     try {
       task.run();
     } catch (Ticket.Failure failure) {
-      failure.ticket.round.pool.reportFailure(failure);
+      FrameworkAccess.reportFailure(failure.ticket.round.pool, failure);
     }
   }
 

@@ -41,8 +41,7 @@ class ControlledTimerTest {
   void alarmSetAsTheTimerThreadGoesToSleepRings() throws Exception {
     Schedule.explore(
         schedule -> {
-          Timer<Reminder> timer =
-              new Timer<>(schedule.workers(), due -> due.forEach(Reminder::ring));
+          Timer<Reminder> timer = new Timer<>(schedule.workers(), Reminder::ring);
           new Bell().set(timer, DAYS.toNanos(2));
           Bell near = new Bell();
           schedule.race(() -> new Bell().set(timer, DAYS.toNanos(1)), () -> near.set(timer, 0));

@@ -26,6 +26,8 @@ import java.util.function.BiFunction;
  * Calls one method of a task's future, and then random others, among plain futures and while the
  * tasks end. The seed decides the future's state at the first call, and its position in the call.
  */
+// Futures are told apart by identity, and one method is there to throw.
+@SuppressWarnings({"CollectionUndefinedEquality", "DoNotCallSuggester"})
 final class FutureMethodScript {
   /** How a task's future is made, and two executors of one thread for such tasks. */
   record Maker(

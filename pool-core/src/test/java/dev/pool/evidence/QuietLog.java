@@ -12,6 +12,10 @@ final class QuietLog implements BeforeAllCallback, AfterAllCallback {
 
   @Override
   public void beforeAll(ExtensionContext context) {
+    switchOff();
+  }
+
+  static void switchOff() {
     LOGGER.setLevel(Level.OFF);
   }
 

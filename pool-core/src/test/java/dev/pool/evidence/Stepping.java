@@ -1,19 +1,9 @@
 package dev.pool.evidence;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.reflect.Member;
-import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.extension.InvocationInterceptor;
-import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
-import org.junit.platform.commons.support.ReflectionSupport;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -23,57 +13,11 @@ import org.objectweb.asm.Type;
  * another thread can notice: a volatile access, a lock, or a call that may hide one. The copy
  * starts its threads through {@link Schedule#start}.
  */
-final class Stepping implements InvocationInterceptor {
-  private static final ClassLoader ORIGINALS = Stepping.class.getClassLoader();
-  private static final ClassLoader COPIES = new CopyingLoader();
+final class Stepping extends OnACopy {
+  private static final ClassLoader COPIES = copies(StepInserter::new);
 
-  @Override
-  public void interceptTestMethod(
-      Invocation<Void> invocation, ReflectiveInvocationContext<Method> test, ExtensionContext junit)
-      throws ReflectiveOperationException {
-    invocation.skip();
-    Class<?> copy = COPIES.loadClass(test.getTargetClass().getName());
-    Method method = copy.getDeclaredMethod(test.getExecutable().getName());
-    ReflectionSupport.invokeMethod(method, ReflectionSupport.newInstance(copy));
-  }
-
-  private static final class CopyingLoader extends ClassLoader {
-    CopyingLoader() {
-      super(ORIGINALS);
-    }
-
-    @Override
-    protected synchronized Class<?> loadClass(String name, boolean resolve)
-        throws ClassNotFoundException {
-      if (!name.startsWith("dev.pool.")) {
-        return super.loadClass(name, resolve);
-      }
-      Class<?> loaded = findLoadedClass(name);
-      return loaded != null ? loaded : copy(name);
-    }
-
-    private Class<?> copy(String name) {
-      ClassWriter writer = new ClassWriter(0);
-      try {
-        new ClassReader(name)
-            .accept(name.startsWith("dev.pool.internal.") ? withSteps(writer) : writer, 0);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-      byte[] code = writer.toByteArray();
-      return defineClass(name, code, 0, code.length);
-    }
-  }
-
-  private static ClassVisitor withSteps(ClassVisitor next) {
-    return new ClassVisitor(Opcodes.ASM9, next) {
-      @Override
-      public MethodVisitor visitMethod(
-          int access, String name, String descriptor, String signature, String[] exceptions) {
-        MethodVisitor method = super.visitMethod(access, name, descriptor, signature, exceptions);
-        return name.equals("<clinit>") ? method : new StepInserter(method);
-      }
-    };
+  Stepping() {
+    super(COPIES);
   }
 
   private static final class StepInserter extends MethodVisitor {
@@ -124,9 +68,7 @@ final class Stepping implements InvocationInterceptor {
       if (!owner.startsWith("dev/pool/")) {
         return false;
       }
-      Class<?> type =
-          ReflectionSupport.tryToLoadClass(owner.replace('/', '.'), ORIGINALS)
-              .getOrThrow(IllegalStateException::new);
+      Class<?> type = original(owner);
       return Stream.<Member[]>of(type.getDeclaredFields(), type.getDeclaredMethods())
           .flatMap(Arrays::stream)
           .anyMatch(found -> found.getName().equals(name) && (found.getModifiers() & modifier) > 0);

@@ -3,6 +3,7 @@ package dev.pool.spring;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.PoolStats;
 import dev.pool.ThreadPool;
 import java.time.Duration;
@@ -69,7 +70,7 @@ final class Drain {
     sparingThisThread(
         () ->
             pools.stream()
-                .filter(pool -> !(idle && pool.ownsCurrentThread()))
+                .filter(pool -> !(idle && FrameworkAccess.ownsCurrentThread(pool)))
                 .forEach(ThreadPool::cancelRunning));
     managed.forEach(ManagedPool::markDrained);
   }
@@ -87,7 +88,7 @@ final class Drain {
     List<String> timers = new ArrayList<>();
     for (ThreadPool pool : pools) {
       PoolStats before = pool.stats();
-      int running = before.activeCount() - (pool.ownsCurrentThread() ? 1 : 0);
+      int running = before.activeCount() - (FrameworkAccess.ownsCurrentThread(pool) ? 1 : 0);
       int dropped = abandon(pool);
       if (running > 0 || dropped > before.timerCount()) {
         log.warn(
@@ -119,7 +120,7 @@ final class Drain {
   private void awaitTermination(Supplier<Duration> left) {
     try {
       for (ThreadPool pool : pools) {
-        if (!pool.ownsCurrentThread()) {
+        if (!FrameworkAccess.ownsCurrentThread(pool)) {
           pool.awaitTermination(NANOSECONDS.convert(left.get()), NANOSECONDS);
         }
       }

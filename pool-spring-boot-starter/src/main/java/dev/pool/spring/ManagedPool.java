@@ -1,5 +1,6 @@
 package dev.pool.spring;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.PoolBuilder;
 import dev.pool.PoolListener;
 import dev.pool.ScheduledThreadPool;
@@ -72,7 +73,7 @@ final class ManagedPool {
     schedules.end();
     schedules.cancelTriggers();
     if (pool instanceof ScheduledThreadPool scheduler) {
-      scheduler.stopPeriodicTasks();
+      FrameworkAccess.stopPeriodicTasks(scheduler);
     }
   }
 
@@ -101,7 +102,7 @@ final class ManagedPool {
       registry.decorator().decorate(Tasks.runnable(() -> result.complete(task.call()))).run();
       result.cancel(false); // In case a decorator skipped the task.
     } catch (Throwable failure) {
-      get().reportFailure(failure);
+      FrameworkAccess.reportFailure(get(), failure);
       result.completeExceptionally(failure);
     }
     return result;

@@ -2,6 +2,7 @@ package dev.pool.spring;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.ScheduledThreadPool;
 import dev.pool.ThreadPool;
 import java.time.Duration;
@@ -26,7 +27,7 @@ record OwedTimers(List<Future<?>> timers) {
     List<Future<?>> timers = new ArrayList<>();
     for (ThreadPool pool : pools) {
       if (pool instanceof ScheduledThreadPool scheduler && !isItsOnlyThread(pool)) {
-        scheduler.pendingTimers().stream()
+        FrameworkAccess.pendingTimers(scheduler).stream()
             .filter(timer -> timer.getDelay(NANOSECONDS) < limit)
             .forEach(timers::add);
       }
@@ -36,7 +37,7 @@ record OwedTimers(List<Future<?>> timers) {
 
   /** A task that closes the context would wait in vain for timers that need its thread. */
   private static boolean isItsOnlyThread(ThreadPool pool) {
-    return pool.ownsCurrentThread() && pool.settings().maxSize() == 1;
+    return FrameworkAccess.ownsCurrentThread(pool) && pool.settings().maxSize() == 1;
   }
 
   /** Waits until each has run or was cancelled, or the time is up. */

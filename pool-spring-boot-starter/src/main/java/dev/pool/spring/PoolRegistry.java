@@ -1,5 +1,6 @@
 package dev.pool.spring;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.InvalidSettingsException;
 import dev.pool.PoolBuilder;
 import dev.pool.TaskContext;
@@ -60,7 +61,7 @@ public final class PoolRegistry {
   /** A builder refuses {@code daemon} beside a thread factory, which a customizer may have set. */
   private static boolean factoryMakesThreads(PoolBuilder builder) {
     try {
-      builder.settings();
+      FrameworkAccess.check(builder, false);
       return false;
     } catch (InvalidSettingsException e) {
       return e.problems().stream().anyMatch(problem -> problem.setting().equals("daemon"));

@@ -3,6 +3,7 @@ package dev.pool.spring;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.PoolSettings;
 import dev.pool.ScheduledThreadPool;
 import java.time.Clock;
@@ -175,7 +176,7 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
       try {
         task.run();
       } catch (Throwable failure) {
-        threadPool().reportFailure(Tasks.thrownBy(failure));
+        FrameworkAccess.reportFailure(threadPool(), Tasks.thrownBy(failure));
       }
     };
   }

@@ -2,6 +2,7 @@ package dev.pool.spring;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.pool.FrameworkAccess;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -126,7 +127,7 @@ final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
       if (scheduler.isShutdown()) {
         end.cancel(false);
       } else if (end.completeExceptionally(failure)) {
-        scheduler.threadPool().reportFailure(failure);
+        FrameworkAccess.reportFailure(scheduler.threadPool(), failure);
       }
     }
   }

@@ -1,300 +1,353 @@
 package dev.pool.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pool.DropReason;
-import dev.pool.PoolListener;
 import dev.pool.PoolSettings;
-import dev.pool.PoolState;
-import dev.pool.PoolStats;
 import dev.pool.QueueOrder;
-import dev.pool.RunningTask;
+import dev.pool.TaskContext;
+import dev.pool.internal.admission.Admission;
+import dev.pool.internal.admission.Backlog;
+import dev.pool.internal.admission.Drops;
+import dev.pool.internal.admission.Intake;
+import dev.pool.internal.admission.Lanes;
+import dev.pool.internal.admission.Overflow;
+import dev.pool.internal.admission.Placement;
+import dev.pool.internal.admission.PlainBacklog;
+import dev.pool.internal.base.Config;
+import dev.pool.internal.base.Failures;
+import dev.pool.internal.base.Holds;
+import dev.pool.internal.base.Hooks;
+import dev.pool.internal.base.Listeners;
+import dev.pool.internal.base.PoolEvents;
+import dev.pool.internal.base.PoolLog;
+import dev.pool.internal.base.RunState;
+import dev.pool.internal.base.Spinning;
+import dev.pool.internal.base.Threads;
+import dev.pool.internal.monitor.Gauges;
+import dev.pool.internal.monitor.NestedWaits;
+import dev.pool.internal.monitor.Sampler;
+import dev.pool.internal.monitor.StartRetries;
+import dev.pool.internal.monitor.Watch;
 import dev.pool.internal.queue.PriorityTaskQueue;
 import dev.pool.internal.queue.SegmentQueue;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.queue.UserQueue;
+import dev.pool.internal.schedule.DueJobs;
+import dev.pool.internal.schedule.ScheduledBacklog;
+import dev.pool.internal.schedule.Scheduler;
+import dev.pool.internal.sync.Headroom;
+import dev.pool.internal.task.Deadlines;
+import dev.pool.internal.task.Envelopes;
+import dev.pool.internal.task.HeldFailure;
+import dev.pool.internal.task.Job;
+import dev.pool.internal.task.JobRunner;
+import dev.pool.internal.task.NestedWait;
+import dev.pool.internal.task.Owner;
+import dev.pool.internal.task.Tasks;
+import dev.pool.internal.task.UnreadFailures;
+import dev.pool.internal.timer.Chore;
 import dev.pool.internal.timer.Notifier;
 import dev.pool.internal.timer.Reminder;
 import dev.pool.internal.timer.Timer;
-import java.util.ArrayList;
-import java.util.Collection;
+import dev.pool.internal.worker.BlockedCallers;
+import dev.pool.internal.worker.IdleWorkers;
+import dev.pool.internal.worker.ParkedWorkers;
+import dev.pool.internal.worker.QueueTakers;
+import dev.pool.internal.worker.Retirement;
+import dev.pool.internal.worker.Roster;
+import dev.pool.internal.worker.Worker;
+import dev.pool.internal.worker.WorkerLoop;
+import dev.pool.internal.worker.Workers;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One pool: its parts, which reach each other through here, and the way in for the public API. */
+/** Makes the parts of one pool and connects them. It has no state and decides nothing. */
 public final class Engine {
-  /** The patience of a wait without a time limit. */
-  public static final long FOREVER = -1;
+  // What the public API calls.
+  public final String name;
+  public final RunState runState;
+  public final Owner owner = new JobOwner();
+  public final Intake intake;
+  public final Failures failures;
+  public final Roster roster = new Roster();
+  public final Sampler sampler;
+  public final Gauges gauges;
+  public final Lifecycle lifecycle;
+  public final @Nullable Scheduler scheduler;
+  public final boolean hasUserQueue;
 
-  final String name;
-  volatile Config config;
+  // What the calls from below are passed on to.
+  private final PoolLog log;
+  private final Spinning spinning;
+  private final TaskQueue queue;
+  private final Notifier notifier;
+  private final UnreadFailures unread;
+  private final JobRunner runner;
+  private final BlockedCallers blocked;
+  private final IdleWorkers idle;
+  private final Workers workers;
+  private final WorkerLoop loop;
+  private final Lanes lanes;
+  private final Backlog backlog;
+  private final Drops drops;
+  private final NestedWaits nested;
+  private final Watch watch;
 
-  /**
-   * Whether {@link #execute(Runnable)} may skip admission: not for a scheduler or a user's queue.
-   */
-  private final boolean hasShortcut;
-
-  final RunState runState = new RunState();
-  final TaskQueue queue;
-  final IdleWorkers idle;
-  final Workers workers;
-  final Spinning spinning;
-  final PoolLog log;
-  final Failures failures;
-  final Timer<Reminder> reminders;
-  final Notifier notifier;
-  final @Nullable Scheduling scheduling;
-  final Admission admission;
-  final BlockedCallers blocked = new BlockedCallers(this);
-  final Dispatch dispatch = new Dispatch(this);
-  final JobRunner runner;
-  final Lanes lanes = new Lanes(this);
-  final Drops drops = new Drops(this);
-  final UnreadFailures unread = new UnreadFailures(this);
-  final NestedWaits nested = new NestedWaits(this);
-  final Watch watch = new Watch(this);
-  final Gauges gauges = new Gauges(this);
-  final Lifecycle lifecycle = new Lifecycle(this);
-
-  private Engine(
+  public Engine(
       String name,
       PoolSettings settings,
       Hooks hooks,
       @Nullable ThreadFactory factory,
       @Nullable BlockingQueue<Runnable> userQueue,
-      boolean scheduler) {
-    Threads threads = new Threads();
+      boolean scheduled) {
+    Preload.once();
     this.name = name;
-    hasShortcut = !scheduler && userQueue == null;
-    config = new Config(settings, hooks, hasShortcut);
-
-    int capacity = scheduler ? TaskQueue.UNBOUNDED : settings.queueCapacity();
-    if (userQueue != null) {
-      queue = new UserQueue(userQueue);
-    } else if (settings.queueOrder() == QueueOrder.PRIORITY) {
-      queue = new PriorityTaskQueue(capacity, Job::priority);
-    } else {
-      queue = new SegmentQueue(capacity);
-    }
-    idle =
-        queue instanceof UserQueue given ? new QueueTakers(this, given) : new ParkedWorkers(this);
-    workers = new Workers(this, threads.forWorkers(settings, factory));
-    spinning = new Spinning(settings.virtualThreads());
+    hasUserQueue = userQueue != null;
+    PoolEvents events = new Events();
+    Threads threads = new Threads();
+    runState = new RunState(new Config(settings, hooks, !scheduled && !hasUserQueue));
     log = new PoolLog(name);
     failures = new Failures(log, hooks.handler());
-    reminders =
-        new Timer<>(
-            threads.forHelper("watch", name),
-            due -> due.forEach(reminder -> Timer.survive(reminder::ring)));
-    notifier = new Notifier(threads.forHelper("notifier", name), reminders);
-    scheduling = scheduler ? new Scheduling(this, threads.forHelper("timer", name)) : null;
-    admission = new Admission(this);
-    runner = new JobRunner(this);
+    spinning = new Spinning(settings.virtualThreads());
+    Listeners listeners = new Listeners(hooks.listeners(), failures);
+    Holds holds = new Holds(runState, events);
+    queue = userQueue != null ? new UserQueue(userQueue) : builtInQueue(settings, scheduled);
+    Timer<Reminder> reminders = new Timer<>(threads.forHelper("watch", name), Reminder::ring);
+    notifier = new Notifier(threads.forHelper("notifier", name), reminders, this::wakeIdleWorkers);
+
+    Deadlines deadlines = new Deadlines(reminders, notifier, failures, log);
+    Envelopes envelopes = new Envelopes(owner, runState, deadlines);
+    unread = new UnreadFailures(failures, notifier, holds);
+    runner = new JobRunner(owner, failures, listeners, deadlines);
+
+    Retirement retirement = new Retirement(runState, this::isDrained, notifier::isStranded);
+    blocked = new BlockedCallers(queue);
+    idle =
+        queue instanceof UserQueue given
+            ? new QueueTakers(runState, given, retirement, blocked)
+            : new ParkedWorkers(runState, queue, retirement, spinning, blocked);
+    ThreadFactory workerThreads = threads.forWorkers(settings, factory);
+    workers =
+        new Workers(
+            runState,
+            queue,
+            idle,
+            roster,
+            retirement,
+            workerThreads,
+            this::work,
+            failures,
+            log,
+            events);
+    loop =
+        new WorkerLoop(
+            runState, queue, idle, workers, retirement, blocked, runner, notifier, events);
+
+    lanes = new Lanes(runState, queue, workers, roster, notifier);
+    Placement placement = new Placement(runState, queue, idle, workers, lanes, events);
+    backlog =
+        scheduled
+            ? new ScheduledBacklog(
+                runState,
+                queue,
+                placement,
+                workers,
+                events,
+                new Timer<>(
+                    threads.forHelper("timer", name),
+                    new DueJobs(queue, envelopes, workers, notifier, events)))
+            : new PlainBacklog(runState, queue, placement, lanes, roster);
+    drops = new Drops(owner, queue, backlog, lanes, log, events);
+    Admission admission = new Admission(runState, queue, backlog, idle, roster, workers, spinning);
+    Overflow overflow =
+        new Overflow(
+            name, runState, queue, backlog, admission, workers, lanes, drops, blocked, runner,
+            failures);
+    intake = new Intake(runState, queue, idle, envelopes, backlog, placement, overflow);
+    scheduler =
+        backlog instanceof ScheduledBacklog timed
+            ? new Scheduler(intake, timed, roster, failures)
+            : null;
+
+    nested = new NestedWaits(owner, runState, queue, roster, workers, lanes, notifier, log);
+    sampler = new Sampler(runState, queue, idle, roster);
+    gauges =
+        new Gauges(
+            runState, queue, backlog, idle, roster, workers, loop, overflow, drops, failures,
+            sampler);
+    StartRetries retries = new StartRetries(runState, queue, workers, drops, notifier);
+    Runnable eachRound =
+        () -> {
+          retries.look();
+          nested.lookAgainSoon();
+        };
+    watch = new Watch(runState, reminders, notifier, sampler, gauges, log, eachRound);
+
+    Runnable tidyUp =
+        () -> {
+          unread.close();
+          listeners.terminated();
+          reminders.close();
+          backlog.close();
+          notifier.close();
+        };
+    lifecycle =
+        new Lifecycle(
+            runState,
+            queue,
+            backlog,
+            idle,
+            workers,
+            retirement,
+            blocked,
+            holds,
+            listeners,
+            notifier,
+            tidyUp);
   }
 
-  public static Engine start(
-      String name,
-      PoolSettings settings,
-      Hooks hooks,
-      @Nullable ThreadFactory factory,
-      @Nullable BlockingQueue<Runnable> userQueue,
-      boolean scheduler) {
-    Engine engine = new Engine(name, settings, hooks, factory, userQueue, scheduler);
-    engine.workers.startWanted();
-    return engine;
+  private static TaskQueue builtInQueue(PoolSettings settings, boolean scheduled) {
+    int capacity = scheduled ? TaskQueue.UNBOUNDED : settings.queueCapacity();
+    return settings.queueOrder() == QueueOrder.PRIORITY
+        ? new PriorityTaskQueue(capacity, Tasks::priority)
+        : new SegmentQueue(capacity);
   }
 
+  /** Starts the threads that the settings call for. */
+  public void start() {
+    workers.startWanted();
+  }
+
+  /** Puts new settings in force, and tells each part that sleeps on the old ones. */
   public void reconfigure(PoolSettings settings, Hooks hooks) {
-    config = new Config(settings, hooks, hasShortcut);
-    if (scheduling == null) {
-      queue.setCapacity(settings.queueCapacity());
-    }
+    Headroom.require();
+    runState.config(runState.config().with(settings, hooks));
+    backlog.setCapacity(settings.queueCapacity());
     idle.wakeAll();
     workers.startWanted();
     blocked.signalAll();
     watch.restart();
   }
 
-  /** The shortest way in, for a bare task and a pool that has its threads. */
-  public void execute(Runnable task) {
-    if (runState.workers() < config.queuesBareTasksFrom
-        || task instanceof Job
-        || !queue.offer(task, 0)) {
-      execute(task, null, 0);
-    } else if (!idle.wakeOne() && !admission.keepsQueued(task)) {
-      admission.admitSlowly(task, FOREVER);
-    }
-  }
-
-  public void execute(Runnable task, @Nullable Object key, int priority) {
-    // A job that already has an owner is wrapped, so that every owned job in a queue is its pool's.
-    if (config.needsEnvelope
-        || key != null
-        || priority != 0
-        || scheduling != null
-        || (task instanceof Job<?> job && job.engine != null)) {
-      submit(new RunnableJob(task), key, priority);
-    } else {
-      admission.admitPlain(task);
-    }
-  }
-
-  public void submit(Job<?> job, @Nullable Object key, int priority) {
-    submit(job, key, priority, FOREVER);
-  }
-
-  void submit(Job<?> job, @Nullable Object key, int priority, long patience) {
-    try {
-      Envelope.prepare(this, job, key, priority);
-      Envelope.beginWait(this, job);
-      admission.admit(job, patience);
-    } catch (RuntimeException | Error refused) {
-      job.engine = null; // It was never accepted, so cancelling it is no drop.
-      throw refused;
-    }
-    Envelope.queued(job);
-  }
-
-  public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(
-      Callable<T> task, @Nullable Object key, int priority) {
-    CompletableJob<T> job = new CompletableJob<>(this, task);
-    submit(job, key, priority);
-    return job.future;
-  }
-
-  public <T> List<Future<T>> invokeAll(List<? extends Job<T>> jobs, long patience)
-      throws InterruptedException {
-    new Batch(this, patience).invokeAll(jobs);
-    return new ArrayList<>(jobs);
-  }
-
-  public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long patience)
-      throws InterruptedException, ExecutionException, TimeoutException {
-    return new Batch(this, patience).invokeAny(tasks);
-  }
-
-  public ScheduledFuture<?> schedule(Runnable task, long delay) {
-    return timers().submit(new OneShotJob<@Nullable Void>(task, delay), delay, false);
-  }
-
-  public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay) {
-    return timers().submit(new OneShotJob<>(task, delay), delay, false);
-  }
-
-  public ScheduledFuture<?> scheduleSuccessor(Runnable task, long delay) {
-    Worker worker = Worker.current(this);
-    boolean inherits = worker != null && worker.passPlaceOn();
-    return timers().submit(new OneShotJob<@Nullable Void>(task, delay), delay, inherits);
-  }
-
-  public ScheduledFuture<?> schedulePeriodic(
-      Runnable task, long delay, long period, boolean fixedRate) {
-    return timers().submit(new PeriodicJob(timers(), task, delay, period, fixedRate), delay, false);
-  }
-
-  private Scheduling timers() {
-    return requireNonNull(scheduling);
-  }
-
-  public void cancelTimers() {
-    timers().cancelTimers();
-  }
-
-  public void stopPeriodicTasks() {
-    timers().stopPeriodic(DropReason.SHUTDOWN);
-  }
-
-  public List<ScheduledFuture<?>> pendingTimers() {
-    return timers().pending();
-  }
-
-  /** Called after a task or thread has left, other than by a worker's poll. */
-  void placeFreed() {
-    blocked.signal();
-    lifecycle.tryTerminate();
-  }
-
-  void tellListeners(Consumer<PoolListener> event) {
-    for (PoolListener listener : config.hooks.listeners()) {
-      failures.guard(() -> event.accept(listener));
-    }
-  }
-
-  /** Whether the pool has stopped accepting, which the queue knows just before the state does. */
-  boolean isClosed() {
-    return queue.isClosed();
-  }
-
-  /** Returns how many tasks count against the capacity. */
-  int waitingCount() {
-    return scheduling == null ? queue.size() : scheduling.placesTaken();
-  }
-
-  boolean isDrained() {
-    return waitingCount() == 0;
-  }
-
-  public boolean awaitIdle(long patience) throws InterruptedException {
-    return gauges.awaitIdle(patience);
-  }
-
-  public PoolStats stats() {
-    return gauges.stats();
-  }
-
-  public List<RunningTask> runningTasks() {
-    return watch.runningTasks();
-  }
-
-  public void reportFailure(Throwable failure) {
-    failures.count();
-    failures.report(failure);
-  }
-
-  public void cancelRunning() {
-    workers.cancelRunning();
-  }
-
-  public void shutdown() {
-    lifecycle.shutdown();
-  }
-
   public List<Runnable> shutdownNow(Function<Callable<?>, Runnable> asRunnable) {
-    return lifecycle.shutdownNow(asRunnable);
-  }
-
-  public boolean awaitTermination(long patience) throws InterruptedException {
-    return lifecycle.awaitTermination(patience);
+    Headroom.require();
+    String why = log.describe(DropReason.SHUTDOWN);
+    Sweep sweep = new Sweep(queue, backlog, lanes, workers, drops, asRunnable, why);
+    lifecycle.stop(sweep);
+    return sweep.returned;
   }
 
   /** Whether termination waits for this thread, so that it must not wait for termination. */
   public boolean ownsCurrentThread() {
-    return Worker.current(this) != null || lifecycle.isHeldByCurrentThread();
+    return roster.current() != null || lifecycle.isHeldByCurrentThread();
   }
 
-  public boolean hasUserQueue() {
-    return queue instanceof UserQueue;
+  private void wakeIdleWorkers() {
+    idle.wakeAll();
   }
 
-  public String name() {
-    return name;
+  private boolean isDrained() {
+    return backlog.placesTaken() == 0;
   }
 
-  public PoolSettings settings() {
-    return config.settings;
+  private void work(Worker worker) {
+    loop.run(worker);
   }
 
-  public PoolState state() {
-    return runState.state();
+  private void placeFreed() {
+    blocked.signal();
+    lifecycle.tryTerminate();
+  }
+
+  private final class Events implements PoolEvents {
+    @Override
+    public void placeFreed() {
+      Engine.this.placeFreed();
+    }
+
+    @Override
+    public void mayHaveDrained() {
+      lifecycle.tryTerminate();
+    }
+
+    @Override
+    public void workArrived() {
+      watch.wake();
+    }
+
+    @Override
+    public void waitsAffected() {
+      nested.lookAgainSoon();
+    }
+  }
+
+  private final class JobOwner implements Owner {
+    @Override
+    public void runByHand(Job<?> job) {
+      runner.runOnCaller(job);
+    }
+
+    @Override
+    public void started(Job<?> job, boolean byHand) {
+      if (byHand && queue.remove(job)) {
+        placeFreed();
+      }
+      backlog.started(job);
+    }
+
+    @Override
+    public void finished(Job<?> job) {
+      lanes.leave(job);
+      placeFreed();
+    }
+
+    @Override
+    public void neverRuns(Job<?> job, DropReason reason) {
+      drops.settle(job, reason);
+    }
+
+    @Override
+    public String describe(DropReason reason) {
+      return log.describe(reason);
+    }
+
+    @Override
+    public @Nullable HeldFailure holdUnread(
+        Object future, Throwable failure, @Nullable TaskContext context) {
+      return unread.hold(future, failure, context);
+    }
+
+    @Override
+    public void seeThrough(Chore step) {
+      notifier.tryHere(step);
+    }
+
+    @Override
+    public @Nullable Thread threadOf(int workerNumber) {
+      return roster.threadOf(workerNumber);
+    }
+
+    @Override
+    public <F> boolean awaitBriefly(F future, Predicate<? super F> ended, long patience) {
+      return spinning.awaitBriefly(future, ended, patience);
+    }
+
+    @Override
+    public @Nullable NestedWait beginWait(
+        Future<?> future, Consumer<List<Runnable>> nameNeeds, long patience) {
+      notifier.standIn(); // The awaited future's own completion may be stranded.
+      return nested.begin(future, nameNeeds, patience);
+    }
+
+    @Override
+    public void needsChanged() {
+      nested.lookAgain();
+    }
   }
 }

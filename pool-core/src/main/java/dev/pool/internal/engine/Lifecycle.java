@@ -3,142 +3,151 @@ package dev.pool.internal.engine;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pool.DropReason;
-import dev.pool.PoolListener;
 import dev.pool.PoolState;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.pool.internal.admission.Backlog;
+import dev.pool.internal.base.Holds;
+import dev.pool.internal.base.Listeners;
+import dev.pool.internal.base.RunState;
+import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.sync.Clock;
+import dev.pool.internal.sync.Headroom;
+import dev.pool.internal.timer.Chore;
+import dev.pool.internal.timer.Notifier;
+import dev.pool.internal.worker.BlockedCallers;
+import dev.pool.internal.worker.IdleWorkers;
+import dev.pool.internal.worker.Retirement;
+import dev.pool.internal.worker.Workers;
 import java.util.concurrent.CountDownLatch;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a pool from running to terminated. */
-final class Lifecycle {
-  private final Engine engine;
+public final class Lifecycle {
+  private final RunState runState;
+  private final TaskQueue queue;
+  private final Backlog backlog;
+  private final IdleWorkers idle;
+  private final Workers workers;
+  private final Retirement retirement;
+  private final BlockedCallers blocked;
+  private final Holds holds;
+  private final Listeners listeners;
+  private final Notifier notifier;
+  private final Runnable tidyUp;
   private final CountDownLatch terminated = new CountDownLatch(1);
-  private final Queue<Thread> holders = new ConcurrentLinkedQueue<>();
+  private volatile @Nullable Thread tidier;
 
-  Lifecycle(Engine engine) {
-    this.engine = engine;
+  /** {@code tidyUp} is the last thing that the pool does. It must not throw. */
+  Lifecycle(
+      RunState runState,
+      TaskQueue queue,
+      Backlog backlog,
+      IdleWorkers idle,
+      Workers workers,
+      Retirement retirement,
+      BlockedCallers blocked,
+      Holds holds,
+      Listeners listeners,
+      Notifier notifier,
+      Runnable tidyUp) {
+    this.runState = runState;
+    this.queue = queue;
+    this.backlog = backlog;
+    this.idle = idle;
+    this.workers = workers;
+    this.retirement = retirement;
+    this.blocked = blocked;
+    this.holds = holds;
+    this.listeners = listeners;
+    this.notifier = notifier;
+    this.tidyUp = tidyUp;
   }
 
-  void shutdown() {
+  public void shutdown() {
     enter(PoolState.SHUTDOWN, () -> {});
   }
 
-  List<Runnable> shutdownNow(Function<Callable<?>, Runnable> asRunnable) {
-    List<Runnable> returned = new ArrayList<>();
-    enter(
-        PoolState.STOP,
-        () -> {
-          List<Runnable> waiting = removeWaiting();
-          engine.workers.interruptAll();
-          for (Runnable task : waiting) {
-            Runnable given = Job.toGiveBack(task, asRunnable);
-            if (engine.drops.dropLoose(task, DropReason.SHUTDOWN) && given != null) {
-              returned.add(given);
-              if (given instanceof TracedFuture.Step step) {
-                step.abandon(engine.drops.describe(DropReason.SHUTDOWN));
-              }
-            }
-          }
-        });
-    return returned;
+  /** Stops the pool; {@code dropWaiting} must be able to go on where an error has stopped it. */
+  void stop(Runnable dropWaiting) {
+    enter(PoolState.STOP, dropWaiting);
   }
 
   /** The hold keeps the pool from terminating before the futures have ended and listeners know. */
   private void enter(PoolState state, Runnable work) {
-    holding(
+    Headroom.require();
+    Runnable endFutures =
         () -> {
-          // The queue closes first: a worker that sees the new state and an empty queue may then
-          // end.
-          engine.queue.close();
-          boolean wasRunning = engine.runState.advanceTo(state);
-          engine.blocked.signalAll();
           work.run();
-          if (engine.scheduling != null) {
-            engine.scheduling.stopPeriodic(DropReason.SHUTDOWN);
-          }
-          engine.idle.wakeAll();
-          if (wasRunning) {
-            engine.tellListeners(PoolListener::onShutdown);
-          }
-          if (engine.queue.hasTask()) {
-            engine.workers.signal(); // A user's queue may have been filled behind the pool's back.
+          backlog.stopRepeating(DropReason.SHUTDOWN);
+        };
+    Chore later =
+        Chore.of(
+            () -> {
+              holds.during(endFutures);
+              runState.releaseHold();
+              tryTerminate();
+            });
+    holds.during(
+        () -> {
+          // The queue closes first: a worker that sees the new state and an empty queue may end.
+          queue.close();
+          boolean wasRunning = runState.advanceTo(state);
+          blocked.signalAll();
+          try {
+            endFutures.run();
+          } catch (VirtualMachineError noRoom) {
+            runState.hold();
+            notifier.retry(later);
+            throw noRoom;
+          } finally {
+            announce(wasRunning);
           }
         });
   }
 
-  /** Timers and followers first: both flow into the queue, and nothing flows back. */
-  private List<Runnable> removeWaiting() {
-    List<? extends Runnable> timers =
-        engine.scheduling == null ? List.of() : engine.scheduling.close();
-    List<Job<?>> followers = engine.lanes.removeFollowers();
-    List<Runnable> waiting = new ArrayList<>();
-    for (Runnable task = engine.queue.poll(); task != null; task = engine.queue.poll()) {
-      waiting.add(task);
+  private void announce(boolean wasRunning) {
+    idle.wakeAll();
+    if (wasRunning) {
+      listeners.onShutdown();
     }
-    // A DelayQueue does not let poll have what is not yet due.
-    for (Runnable task = anyQueued(); task != null; task = anyQueued()) {
-      if (engine.queue.remove(task)) {
-        waiting.add(task);
-      }
-    }
-    waiting.addAll(followers);
-    waiting.addAll(timers);
-    return waiting;
-  }
-
-  private @Nullable Runnable anyQueued() {
-    return engine.queue.find(any -> true);
-  }
-
-  /** Runs work that may call the user's code, and that termination must wait for. */
-  void holding(Runnable work) {
-    engine.runState.hold();
-    holders.add(Thread.currentThread());
-    try {
-      work.run();
-    } finally {
-      holders.remove(Thread.currentThread());
-      engine.runState.releaseHold();
-      tryTerminate();
+    if (queue.hasTask()) {
+      workers.signal(); // A user's queue may have been filled behind the pool's back.
     }
   }
 
+  /** Whether termination waits for this thread, though it is no worker. */
   boolean isHeldByCurrentThread() {
-    return holders.contains(Thread.currentThread());
+    return tidier == Thread.currentThread() || holds.isHeldByCurrentThread();
   }
 
   /** Called after anything that may have taken the last task, thread or hold from the pool. */
   void tryTerminate() {
-    long word = engine.runState.word();
-    if (RunState.isRunning(word) || !(RunState.isStopped(word) || engine.isDrained())) {
+    if (!retirement.isOutOfWork(runState.word())) {
       return;
     }
-    if (!engine.runState.beginTidying()) {
-      engine.idle.wakeToLeave();
+    if (!runState.beginTidying()) {
+      idle.wakeToLeave();
       return;
     }
-    holders.add(Thread.currentThread());
+    tidier = Thread.currentThread();
     try {
-      engine.unread.close();
-      engine.tellListeners(PoolListener::terminated);
-      engine.reminders.close();
-      if (engine.scheduling != null) {
-        engine.scheduling.close();
-      }
-      engine.notifier.close();
+      tidyUp.run();
     } finally {
-      holders.remove(Thread.currentThread());
-      engine.runState.advanceTo(PoolState.TERMINATED);
+      tidier = null;
+      runState.advanceTo(PoolState.TERMINATED);
       terminated.countDown();
     }
   }
 
-  boolean awaitTermination(long patience) throws InterruptedException {
-    return engine.state() == PoolState.TERMINATED || terminated.await(patience, NANOSECONDS);
+  public boolean awaitTermination(long patience) throws InterruptedException {
+    Headroom.require();
+    long deadline = Clock.in(patience);
+    // With no worker left, nobody else would finish a shutdown that met a full heap.
+    while (notifier.standIn() && Clock.now() < deadline) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+    }
+    return runState.state() == PoolState.TERMINATED
+        || terminated.await(deadline - Clock.now(), NANOSECONDS);
   }
 }

@@ -1,4 +1,4 @@
-/** State, workers, admission and the fate of each task. Not part of the API. */
+/** Puts the parts together, and takes a pool from its start to its end. */
 @NullMarked
 package dev.pool.internal.engine;
 

@@ -1,5 +1,10 @@
 package dev.pool.internal.queue;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pool.internal.sync.BriefLock;
+import dev.pool.internal.sync.Entries;
+import dev.pool.internal.sync.Entry;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -13,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
   private static final int SHORTCUTS = 1024;
 
-  /** A task in its ring, or, without a task, the ring's anchor. */
-  private final class Node {
+  /** A task in its ring. */
+  private class Node {
     final @Nullable Runnable task;
     final int priority;
     final long ticket;
@@ -29,6 +34,16 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
 
     PriorityTaskQueue queue() {
       return PriorityTaskQueue.this;
+    }
+  }
+
+  /** Where a ring begins and ends. It keeps its key, so that removing a task allocates nothing. */
+  private final class Anchor extends Node {
+    final Integer key;
+
+    Anchor(Integer key) {
+      super(null, key, 0);
+      this.key = key;
     }
   }
 
@@ -109,7 +124,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
   private Node anchorOf(int priority) {
     Node anchor = shortcuts[priority & (SHORTCUTS - 1)];
     if (anchor == null || anchor.priority != priority) {
-      anchor = rings.computeIfAbsent(priority, unused -> new Node(null, priority, 0));
+      anchor = rings.computeIfAbsent(priority, Anchor::new);
       shortcuts[priority & (SHORTCUTS - 1)] = anchor;
       if (highest == null || priority > highest.priority) {
         highest = anchor;
@@ -118,11 +133,11 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
     return anchor;
   }
 
-  private void forget(Node anchor) {
-    rings.remove(anchor.priority);
+  private void forget(Anchor anchor) {
+    rings.remove(anchor.key);
     shortcuts[anchor.priority & (SHORTCUTS - 1)] = null;
     if (anchor == highest) {
-      highest = rings.isEmpty() ? null : rings.lastEntry().getValue();
+      highest = rings.isEmpty() ? null : rings.get(rings.lastKey());
     }
   }
 
@@ -134,7 +149,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
     anchor.previous.next = node;
     anchor.previous = node;
     if (task instanceof Entry entry) {
-      entry.place = node;
+      Entries.holder(entry, node);
     }
     tasks++;
   }
@@ -162,10 +177,10 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
     node.previous.next = node.next;
     node.next.previous = node.previous;
     if (node.next == node.previous) {
-      forget(node.next);
+      forget((Anchor) node.next);
     }
     if (node.task instanceof Entry entry) {
-      entry.place = null;
+      Entries.holder(entry, null);
     }
     node.next = node;
     tasks--;
@@ -178,12 +193,12 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
 
   @Override
   public boolean remove(Runnable task) {
-    if (task instanceof Entry entry && entry.place == null) {
+    if (task instanceof Entry entry && Entries.holderOf(entry) == null) {
       return false;
     }
     lock();
     try {
-      Object place = task instanceof Entry entry ? entry.place : scan(found -> found == task);
+      Object place = task instanceof Entry entry ? Entries.holderOf(entry) : nodeOf(task);
       if (place instanceof Node node && node.queue() == this && node.next != node) {
         unlink(node);
         return true;
@@ -198,7 +213,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
   public boolean holds(Entry entry) {
     lock();
     try {
-      return entry.place instanceof Node node && node.queue() == this;
+      return Entries.holderOf(entry) instanceof Node node && node.queue() == this;
     } finally {
       state = FREE;
     }
@@ -228,6 +243,19 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
     }
   }
 
+  /** Searches without allocating. */
+  private @Nullable Node nodeOf(Runnable task) {
+    Integer key = rings.isEmpty() ? null : rings.firstKey();
+    for (; key != null; key = rings.higherKey(key)) {
+      for (Node node = requireNonNull(rings.get(key)).next; node.task != null; node = node.next) {
+        if (node.task == task) {
+          return node;
+        }
+      }
+    }
+    return null;
+  }
+
   /** Searches in eviction order. */
   private @Nullable Node scan(Predicate<Runnable> test) {
     for (Node anchor : rings.values()) {
@@ -252,7 +280,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
 
   @Override
   public long progress() {
-    return taken;
+    return taken; // Races, and only steers a guess.
   }
 
   @Override

@@ -1,8 +1,13 @@
 package dev.pool.internal.queue;
 
-import static dev.pool.internal.queue.BriefLock.FREE;
 import static dev.pool.internal.queue.Segment.SIZE;
+import static dev.pool.internal.sync.BriefLock.FREE;
+import static java.util.Objects.requireNonNull;
 
+import dev.pool.internal.sync.Backoff;
+import dev.pool.internal.sync.BriefLock;
+import dev.pool.internal.sync.Entries;
+import dev.pool.internal.sync.Entry;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * capacity. All rare work shares one lock, and that keeps the capacity exact: under it, the number
  * of places ever freed is {@code head position + dead - reserved}. That number never falls, so a
  * stale copy of it plus the capacity is a safe limit for producers' positions.
+ *
+ * <p>Only adding allocates, and before it changes anything: a full segment always has a successor.
  */
 public final class SegmentQueue implements TaskQueue {
   private enum Mark {
@@ -31,6 +38,7 @@ public final class SegmentQueue implements TaskQueue {
 
   private static final int NO_LIMIT = Integer.MAX_VALUE;
   private static final int LITTLE_ROOM = 32;
+  private static final Candidate GONE = new Candidate(() -> {}, 0, 0);
   private static final AtomicReferenceFieldUpdater<SegmentQueue, Segment> TAIL =
       AtomicReferenceFieldUpdater.newUpdater(SegmentQueue.class, Segment.class, "tail");
 
@@ -64,7 +72,7 @@ public final class SegmentQueue implements TaskQueue {
     Segment segment = tail;
     int slot = segment.tailHint();
     // Nearly always the hint is right and there is room.
-    if (slot < SIZE && segment.base + slot < limit) {
+    if (slot < SIZE - 1 && segment.base + slot < limit) {
       if (fill(segment, slot, task)) {
         return true;
       }
@@ -84,9 +92,9 @@ public final class SegmentQueue implements TaskQueue {
   }
 
   private static void tellPlace(Object item, Segment segment, int slot) {
-    if (item instanceof Entry entry && entry.place != Places.ON_DEMAND) {
-      entry.place = segment;
-      entry.slot = slot;
+    if (item instanceof Entry entry && Entries.holderOf(entry) != Entries.ON_DEMAND) {
+      Entries.holder(entry, segment);
+      Entries.slot(entry, slot);
     }
   }
 
@@ -114,6 +122,9 @@ public final class SegmentQueue implements TaskQueue {
           && !(locked ? hasRoomAt(position, overdraft) : lockAndAsk(position, overdraft))) {
         return REFUSED;
       }
+      if (slot == SIZE - 1 && item != Mark.CLOSED) {
+        segment.nextOrNew();
+      }
       if (fill(segment, slot, item)) {
         if (item == Mark.REMOVED) {
           countRemoved(segment);
@@ -125,7 +136,7 @@ public final class SegmentQueue implements TaskQueue {
   }
 
   private Segment advanceTail(Segment full) {
-    Segment next = full.nextOrNew();
+    Segment next = requireNonNull(full.next);
     if (next == full) {
       next = head;
     }
@@ -237,7 +248,7 @@ public final class SegmentQueue implements TaskQueue {
     }
     segment.headHint(slot + 1);
     if (task instanceof Entry entry) {
-      entry.place = null; // A future that is kept must not keep its segment.
+      Entries.holder(entry, null); // A future that is kept must not keep its segment.
     }
     return true;
   }
@@ -335,9 +346,9 @@ public final class SegmentQueue implements TaskQueue {
   @Override
   public boolean remove(Runnable task) {
     if (!(task instanceof Entry entry)) {
-      return scan(found -> found == task, true) != null;
+      return scan(task, null) != null;
     }
-    if (entry.place == null) {
+    if (Entries.holderOf(entry) == null) {
       return false;
     }
     lock.lock();
@@ -362,10 +373,12 @@ public final class SegmentQueue implements TaskQueue {
   }
 
   private @Nullable Segment segmentOf(Entry entry) {
-    if (entry.place == Places.ON_DEMAND) {
+    if (Entries.holderOf(entry) == Entries.ON_DEMAND) {
       placeNewEntries();
     }
-    return entry.place instanceof Segment segment && segment.queue == this ? segment : null;
+    return Entries.holderOf(entry) instanceof Segment segment && segment.queue == this
+        ? segment
+        : null;
   }
 
   /** Tells the entries that came since the last call their segment, so each is visited once. */
@@ -383,7 +396,7 @@ public final class SegmentQueue implements TaskQueue {
       return false;
     }
     if (task instanceof Entry entry) {
-      entry.place = null;
+      Entries.holder(entry, null);
     }
     countRemoved(segment);
     return true;
@@ -394,7 +407,7 @@ public final class SegmentQueue implements TaskQueue {
     dead++;
     Segment previous = segment.previous;
     if (++segment.removed == SIZE && previous != null) {
-      Segment next = segment.nextOrNew();
+      Segment next = requireNonNull(segment.next);
       previous.next = next;
       next.previous = previous;
       segment.previous = null;
@@ -403,16 +416,18 @@ public final class SegmentQueue implements TaskQueue {
 
   @Override
   public @Nullable Runnable find(Predicate<Runnable> test) {
-    Candidate match = scan(test, false);
+    Candidate match = scan(null, test);
     return match == null ? null : match.task();
   }
 
   @Override
   public @Nullable Candidate nextToEvict() {
-    return scan(any -> true, false);
+    return scan(null, any -> true);
   }
 
-  private @Nullable Candidate scan(Predicate<Runnable> test, boolean remove) {
+  /** Removes one task, without allocating, or else finds the first that passes the test. */
+  private @Nullable Candidate scan(
+      @Nullable Runnable toRemove, @Nullable Predicate<Runnable> test) {
     lock.lock();
     try {
       long start = advanceHead();
@@ -422,9 +437,10 @@ public final class SegmentQueue implements TaskQueue {
           if (found == null || found == Mark.CLOSED) {
             return null;
           }
-          if (found instanceof Runnable task
-              && test.test(task)
-              && (!remove || removeAt(segment, slot, task))) {
+          if (found == toRemove && removeAt(segment, slot, toRemove)) {
+            return GONE;
+          }
+          if (test != null && found instanceof Runnable task && test.test(task)) {
             return new Candidate(task, 0, segment.base + slot);
           }
         }

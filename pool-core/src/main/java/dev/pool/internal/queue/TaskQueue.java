@@ -1,5 +1,6 @@
 package dev.pool.internal.queue;
 
+import dev.pool.internal.sync.Entry;
 import java.util.Comparator;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An {@code overdraft} is how far one call may exceed the capacity. It lets a newcomer replace
  * an evicted task in a queue that was shrunk below its length.
+ *
+ * <p>A call that adds may throw for want of memory, and has then changed nothing. Taking, removing,
+ * counting and closing allocate nothing.
  */
 public interface TaskQueue {
   /** The capacity of a queue without limit. */

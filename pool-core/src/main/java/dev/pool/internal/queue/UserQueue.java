@@ -1,9 +1,12 @@
 package dev.pool.internal.queue;
 
+import static dev.pool.internal.sync.Clock.FOREVER;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.util.HashSet;
-import java.util.Set;
+import dev.pool.internal.sync.Chain;
+import dev.pool.internal.sync.Clock;
+import dev.pool.internal.sync.Entry;
+import dev.pool.internal.sync.ThreadLink;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -15,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UserQueue implements TaskQueue {
   private final BlockingQueue<Runnable> queue;
-  private final Set<Thread> takers = new HashSet<>();
+  private final Chain<ThreadLink> takers = new Chain<>();
   private volatile boolean closed;
 
   public UserQueue(BlockingQueue<Runnable> queue) {
@@ -32,19 +35,19 @@ public final class UserQueue implements TaskQueue {
   /**
    * Waits for a task; returns null on time-out or after {@link #wakeTakers}.
    *
-   * @param patience nanoseconds to wait, where {@code Long.MAX_VALUE} is for ever
+   * @param patience nanoseconds to wait, or {@link Clock#FOREVER}
    * @param stillWanted asked once the thread can be woken, so that no wake-up is missed
    */
   public @Nullable Runnable take(long patience, BooleanSupplier stillWanted) {
-    Thread self = Thread.currentThread();
+    ThreadLink self = new ThreadLink();
     synchronized (takers) {
-      takers.add(self);
+      takers.addLast(self);
     }
     try {
       if (!stillWanted.getAsBoolean()) {
         return null;
       }
-      return patience == Long.MAX_VALUE ? queue.take() : queue.poll(patience, NANOSECONDS);
+      return patience == FOREVER ? queue.take() : queue.poll(patience, NANOSECONDS);
     } catch (InterruptedException woken) {
       return null;
     } finally {
@@ -57,7 +60,9 @@ public final class UserQueue implements TaskQueue {
 
   public void wakeTakers() {
     synchronized (takers) {
-      takers.forEach(Thread::interrupt);
+      for (ThreadLink taker = takers.first(); taker != null; taker = takers.after(taker)) {
+        taker.thread.interrupt();
+      }
     }
   }
 
@@ -128,26 +133,25 @@ public final class UserQueue implements TaskQueue {
 
   @Override
   public long progress() {
-    throw needsOwnQueue();
+    throw needsBuiltInQueue();
   }
 
   @Override
   public long reserve(int overdraft) {
-    throw needsOwnQueue();
+    throw needsBuiltInQueue();
   }
 
   @Override
   public void release() {
-    throw needsOwnQueue();
+    throw needsBuiltInQueue();
   }
 
   @Override
   public void append(Runnable task, boolean intoReservedPlace) {
-    throw needsOwnQueue();
+    throw needsBuiltInQueue();
   }
 
-  private static UnsupportedOperationException needsOwnQueue() {
-    return new UnsupportedOperationException(
-        "Keys, timers and lookouts need the pool's own queue.");
+  private static UnsupportedOperationException needsBuiltInQueue() {
+    return new UnsupportedOperationException("Keys, timers and lookouts need a built-in queue.");
   }
 }

@@ -1,4 +1,4 @@
-/** Where tasks wait for a thread. Not part of the API. */
+/** Where tasks wait for a thread. */
 @NullMarked
 package dev.pool.internal.queue;
 

@@ -1,5 +1,7 @@
 package dev.pool.internal.timer;
 
+import dev.pool.internal.sync.Clock;
+
 /** Something that a {@link Timer} holds until it is due. */
 public interface Alarm {
   /** When it is due, on the {@link Clock}. It must not change while a timer holds the alarm. */

@@ -1,7 +1,7 @@
 package dev.pool.internal.timer;
 
-import dev.pool.internal.queue.Entry;
-import dev.pool.internal.queue.Places;
+import dev.pool.internal.sync.Entries;
+import dev.pool.internal.sync.Entry;
 
 /** A bucket kept as a binary heap, with the alarm that is due first in slot 0. */
 final class AlarmHeap<A extends Entry & Alarm> extends Bucket<A> {
@@ -17,7 +17,7 @@ final class AlarmHeap<A extends Entry & Alarm> extends Bucket<A> {
 
   @Override
   void remove(A alarm) {
-    int slot = Places.slotOf(alarm);
+    int slot = Entries.slotOf(alarm);
     super.remove(alarm);
     if (slot < size()) {
       settle(slot);

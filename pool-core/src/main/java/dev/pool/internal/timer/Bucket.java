@@ -2,8 +2,9 @@ package dev.pool.internal.timer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pool.internal.queue.Entry;
-import dev.pool.internal.queue.Places;
+import dev.pool.internal.sync.Clock;
+import dev.pool.internal.sync.Entries;
+import dev.pool.internal.sync.Entry;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +36,11 @@ class Bucket<A extends Entry & Alarm> {
 
   final void set(int slot, A alarm) {
     alarms[slot] = alarm;
-    Places.move(alarm, slot);
+    Entries.slot(alarm, slot);
   }
 
   final boolean holds(A alarm) {
-    int slot = Places.slotOf(alarm);
+    int slot = Entries.slotOf(alarm);
     return slot < size && alarms[slot] == alarm;
   }
 
@@ -58,14 +59,30 @@ class Bucket<A extends Entry & Alarm> {
 
   /** Removes an alarm by moving the last one into its slot. */
   void remove(A alarm) {
-    int slot = Places.slotOf(alarm);
+    int slot = Entries.slotOf(alarm);
     if (slot != --size) {
       set(slot, get(size));
     }
     alarms[size] = null;
+    trim();
+  }
 
-    if (size < alarms.length / 4 && alarms.length > SMALLEST) {
-      alarms = Arrays.copyOf(alarms, alarms.length / 2);
+  /** Empties this into a wheel. If the wheel cannot grow, each alarm is in one of the two. */
+  final void moveTo(TimerWheel<A> wheel) {
+    while (size > 0) {
+      wheel.add(get(size - 1));
+      alarms[--size] = null;
+    }
+  }
+
+  /** Gives memory back, and never throws. */
+  final void trim() {
+    try {
+      if (size < alarms.length / 4 && alarms.length > SMALLEST) {
+        alarms = Arrays.copyOf(alarms, Math.max(SMALLEST, 2 * size));
+      }
+    } catch (VirtualMachineError noRoom) {
+      // The next removal tries again.
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.pool.internal.timer;
 
-import dev.pool.internal.queue.BriefLock;
-import dev.pool.internal.queue.Entry;
+import dev.pool.internal.sync.BriefLock;
+import dev.pool.internal.sync.Entry;
 
 /**
  * The alarms that a few threads added last, on their way into the wheel. One that is removed from
@@ -21,7 +21,7 @@ final class Inbox<A extends Entry & Alarm> extends BriefLock {
   private long arrivals;
 
   /** Places that withdrawn alarms have left for the next ones; see {@link Inboxes}. */
-  int sparePlaces;
+  int keptPlaces;
 
   long withdrawn;
 
@@ -46,8 +46,8 @@ final class Inbox<A extends Entry & Alarm> extends BriefLock {
     return alarms.size() == SIZE;
   }
 
-  boolean hasRoomForSpare() {
-    return sparePlaces < SIZE;
+  boolean canKeepPlace() {
+    return keptPlaces < SIZE;
   }
 
   void add(A alarm) {
@@ -68,10 +68,7 @@ final class Inbox<A extends Entry & Alarm> extends BriefLock {
   }
 
   void moveTo(TimerWheel<A> wheel) {
-    while (alarms.size() > 0) {
-      A alarm = alarms.get(alarms.size() - 1);
-      alarms.remove(alarm);
-      wheel.add(alarm);
-    }
+    alarms.moveTo(wheel);
+    alarms.trim();
   }
 }

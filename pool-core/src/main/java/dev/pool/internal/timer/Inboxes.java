@@ -1,9 +1,10 @@
 package dev.pool.internal.timer;
 
-import static dev.pool.internal.queue.BriefLock.FREE;
+import static dev.pool.internal.sync.BriefLock.FREE;
 
-import dev.pool.internal.queue.BriefLock;
-import dev.pool.internal.queue.Entry;
+import dev.pool.internal.sync.BriefLock;
+import dev.pool.internal.sync.Clock;
+import dev.pool.internal.sync.Entry;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
@@ -11,8 +12,8 @@ import java.util.function.IntUnaryOperator;
  * A timer's way in. Each thread adds to its own {@link Inbox}, and whoever reads the wheel empties
  * them all into it first. The wheel's lock is taken before an inbox's.
  *
- * <p>An alarm that is withdrawn from an inbox leaves a spare place there for the next one. So an
- * owner that limits its alarms touches no shared counter to set and cancel a timeout.
+ * <p>An alarm that is withdrawn from an inbox keeps its place there for the next one. So an owner
+ * that limits its alarms touches no shared counter to set and cancel a timeout.
  */
 public final class Inboxes<A extends Entry & Alarm> {
   private final Inbox<A>[] all;
@@ -48,19 +49,19 @@ public final class Inboxes<A extends Entry & Alarm> {
     }
   }
 
-  /** Adds an alarm if there is a spare place for it and the timer's thread need not be woken. */
-  public boolean addInSparePlace(A alarm) {
+  /** Adds an alarm if there is a kept place for it and the timer's thread need not be woken. */
+  public boolean addInKeptPlace(A alarm) {
     Inbox<A> inbox = all[Inbox.indexForCurrentThread()];
-    if (inbox.sparePlaces == 0) {
+    if (inbox.keptPlaces == 0) {
       return false; // Only a hint, read without the lock.
     }
     lockWithRoom(inbox);
     try {
-      if (inbox.sparePlaces == 0 || closed || alarm.dueAt() < looksBy) {
+      if (inbox.keptPlaces == 0 || closed || alarm.dueAt() < looksBy) {
         return false;
       }
       inbox.add(alarm);
-      inbox.sparePlaces--;
+      inbox.keptPlaces--;
       return true;
     } finally {
       inbox.state = FREE;
@@ -108,15 +109,15 @@ public final class Inboxes<A extends Entry & Alarm> {
     }
   }
 
-  /** The same, but it is counted and leaves a spare place. */
+  /** The same, but it is counted and leaves a kept place. */
   public boolean withdraw(A alarm) {
     Inbox<A> inbox = all[Inbox.indexOf(alarm)];
     inbox.lock();
     try {
-      if (!inbox.hasRoomForSpare() || !inbox.remove(alarm)) {
+      if (!inbox.canKeepPlace() || !inbox.remove(alarm)) {
         return false;
       }
-      inbox.sparePlaces++;
+      inbox.keptPlaces++;
       inbox.withdrawn++;
       return true;
     } finally {
@@ -124,18 +125,18 @@ public final class Inboxes<A extends Entry & Alarm> {
     }
   }
 
-  /** Gives all spare places to their owner, at a moment when no other can arise. */
-  public int returnSparePlaces(IntUnaryOperator owner) {
-    int spares = 0;
+  /** Gives all kept places to their owner, at a moment when no other can arise. */
+  public int returnKeptPlaces(IntUnaryOperator owner) {
+    int kept = 0;
     int locked = 0;
     try {
       for (Inbox<A> inbox : all) {
         inbox.lock();
         locked++;
-        spares += inbox.sparePlaces;
-        inbox.sparePlaces = 0;
+        kept += inbox.keptPlaces;
+        inbox.keptPlaces = 0;
       }
-      return owner.applyAsInt(spares);
+      return owner.applyAsInt(kept);
     } finally {
       while (locked > 0) {
         all[--locked].state = FREE;

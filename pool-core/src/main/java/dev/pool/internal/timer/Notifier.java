@@ -2,15 +2,21 @@ package dev.pool.internal.timer;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.util.ArrayDeque;
-import java.util.Queue;
+import dev.pool.internal.sync.Backoff;
+import dev.pool.internal.sync.Chain;
+import dev.pool.internal.sync.Clock;
+import dev.pool.internal.sync.ThreadTraits;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs, for threads that must not, the calls that may reach the user's code. One thread starts on
- * demand. While calls wait too long, more threads join, so that slow callbacks do not hold up every
- * deadline.
+ * Does the chores of threads that must not or could not: calls that may reach the user's code, and
+ * steps that met a full heap. It repeats a chore until it succeeds. No method here throws.
+ *
+ * <p>One thread starts on demand. While chores wait too long, more threads join, so that slow
+ * callbacks do not hold up every deadline. While no thread can be started, the chores are
+ * <b>stranded</b>, and any thread that would otherwise wait for the pool {@link #standIn stands
+ * in}.
  */
 public final class Notifier {
   private static final long STUCK_AFTER_NANOS = 20_000_000;
@@ -18,81 +24,165 @@ public final class Notifier {
 
   private final ThreadFactory threads;
   private final Timer<Reminder> timer;
-  private final Queue<Runnable> calls = new ArrayDeque<>();
+  private final Runnable onStranded;
+  private final Reminder check =
+      new Reminder() {
+        @Override
+        public void ring() {
+          check();
+        }
+      };
+  private volatile boolean stranded;
+
+  /** Whether a chore has failed since the last pause. */
+  private volatile boolean troubled;
+
+  // Guarded by this.
+  private final Chain<Chore> chores = new Chain<>();
   private int threadCount;
   private int idleCount;
   private long started;
-  private boolean checking;
+
+  /** How many chores should have started by the next check; 0 if none is set. */
+  private long expected;
+
   private boolean closed;
 
-  public Notifier(ThreadFactory threads, Timer<Reminder> timer) {
+  public Notifier(ThreadFactory threads, Timer<Reminder> timer, Runnable onStranded) {
     this.threads = threads;
     this.timer = timer;
+    this.onStranded = onStranded;
   }
 
-  public synchronized void post(Runnable call) {
-    calls.add(call);
-    notifyAll();
-    if (threadCount == 0) {
-      addThread();
+  /** Does a chore on this thread, and takes it over if that fails for want of memory or stack. */
+  public void tryHere(Chore chore) {
+    try {
+      chore.perform();
+    } catch (VirtualMachineError noRoom) {
+      retry(chore);
     }
-    checkLater();
   }
 
-  /** Lets the threads end as soon as no call waits. */
+  /** Posts a chore after a step that failed. */
+  public void retry(Chore chore) {
+    troubled = true;
+    post(chore, false);
+  }
+
+  /** Has a chore done, once however often it is posted before it starts. */
+  public void post(Chore chore) {
+    post(chore, false);
+  }
+
+  public void post(Chore chore, boolean urgent) {
+    synchronized (this) {
+      if (chore.isLinked()) {
+        return;
+      }
+      if (urgent) {
+        chores.addFirst(chore);
+      } else {
+        chores.addLast(chore);
+      }
+      notify();
+      ensureThread();
+      checkLater();
+    }
+    if (stranded) {
+      onStranded.run();
+    }
+  }
+
+  public boolean isStranded() {
+    return stranded;
+  }
+
+  /** Does one stranded chore on this thread, and returns whether there was one. */
+  public boolean standIn() {
+    Chore chore = stranded ? nextStranded() : null;
+    if (chore != null) {
+      run(chore);
+    }
+    return chore != null;
+  }
+
+  private synchronized @Nullable Chore nextStranded() {
+    ensureThread();
+    return stranded ? take() : null;
+  }
+
+  /** Lets the threads end as soon as no chore waits. */
   public synchronized void close() {
     closed = true;
     notifyAll();
   }
 
+  private void ensureThread() {
+    stranded = chores.size() > 0 && threadCount == 0 && !addThread();
+  }
+
   private void checkLater() {
-    if (checking) {
-      return;
-    }
-    long posted = started + calls.size();
-    try {
-      new Reminder() {
-        @Override
-        public void ring() {
-          check(posted);
-        }
-      }.set(timer, STUCK_AFTER_NANOS);
-      checking = true;
-    } catch (OutOfMemoryError noTimerThread) {
-      // The next call tries again.
+    if (expected == 0 && chores.size() > 0) {
+      try {
+        check.set(timer, STUCK_AFTER_NANOS);
+        expected = started + chores.size();
+      } catch (VirtualMachineError noTimerThread) {
+        // The next chore that is posted or started tries again.
+      }
     }
   }
 
-  private synchronized void check(long postedEarlier) {
-    checking = false;
-    if (calls.isEmpty()) {
-      return;
+  private synchronized void check() {
+    if (started < expected && idleCount == 0 && threadCount < MOST_THREADS && addThread()) {
+      stranded = false;
     }
-    if (started < postedEarlier && idleCount == 0 && threadCount < MOST_THREADS) {
-      addThread();
-    }
+    expected = 0;
     checkLater();
   }
 
-  private void addThread() {
+  private boolean addThread() {
     try {
       threads.newThread(this::serve).start();
       threadCount++;
-    } catch (OutOfMemoryError noThread) {
-      // The calls stay queued, and the next check tries again.
+      return true;
+    } catch (VirtualMachineError noThread) {
+      return false;
     }
   }
 
   private void serve() {
-    for (Runnable call = next(); call != null; call = next()) {
-      Timer.survive(call);
+    ThreadTraits traits = null;
+    while (true) {
+      try {
+        traits = traits == null ? new ThreadTraits() : traits;
+        Chore chore = next();
+        if (chore == null) {
+          return;
+        }
+        run(chore);
+        traits.restore();
+      } catch (VirtualMachineError noRoom) {
+        Backoff.afterError();
+      }
     }
   }
 
-  private synchronized @Nullable Runnable next() {
+  private void run(Chore chore) {
+    if (troubled) {
+      troubled = false;
+      Backoff.afterError();
+    }
+    try {
+      tryHere(chore);
+    } catch (Throwable failure) {
+      Timer.survive(failure);
+    }
+  }
+
+  private synchronized @Nullable Chore next() {
     Thread.interrupted();
     long leaveAt = Clock.in(Timer.LINGER_NANOS);
-    while (calls.isEmpty()) {
+    while (chores.size() == 0) {
       long patience = leaveAt - Clock.now();
       if (closed || patience <= 0) {
         threadCount--;
@@ -107,7 +197,14 @@ public final class Notifier {
         idleCount--;
       }
     }
+    return take();
+  }
+
+  private @Nullable Chore take() {
     started++;
-    return calls.remove();
+    Chore chore = chores.poll();
+    stranded &= chores.size() > 0;
+    checkLater();
+    return chore;
   }
 }

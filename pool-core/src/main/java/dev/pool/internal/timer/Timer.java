@@ -1,20 +1,35 @@
 package dev.pool.internal.timer;
 
-import static dev.pool.internal.queue.BriefLock.FREE;
+import static dev.pool.internal.sync.BriefLock.FREE;
 
-import dev.pool.internal.queue.BriefLock;
-import dev.pool.internal.queue.Entry;
+import dev.pool.internal.sync.Backoff;
+import dev.pool.internal.sync.BriefLock;
+import dev.pool.internal.sync.Clock;
+import dev.pool.internal.sync.Entry;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds alarms and hands them over in due order, never early. Its thread starts with the first
- * alarm and ends soon after the last.
+ * Holds alarms and hands them over in due order, never early. An alarm travels one way, and is in
+ * one place at a time:
+ *
+ * <pre>
+ * its thread's inbox → the wheel → the batch → the receiver
+ * </pre>
+ *
+ * <p>A step that meets a full heap leaves the alarm where it was, and the thread tries again after
+ * a pause. The thread starts with the first alarm. {@code looksBy} tells callers when it will next
+ * look, so that only an earlier alarm wakes it. Between two looks it is:
+ *
+ * <ul>
+ *   <li><b>asleep</b> until the next alarm is due. A removal that empties the wheel wakes it;
+ *   <li><b>dozing</b> after such a removal, with new alarms there. It looks within a linger, so
+ *       timeouts that are set and cancelled in turns wake it no more than that;
+ *   <li><b>lingering</b> with no alarm. If none comes within a linger, it ends.
+ * </ul>
  */
 public final class Timer<A extends Entry & Alarm> {
   /** How long a helper thread outlives its work, so that a trickle does not start one each time. */
@@ -22,34 +37,53 @@ public final class Timer<A extends Entry & Alarm> {
 
   private static final int BATCH = 256;
 
+  /** What {@link #planSleep} returns when the thread is to end. */
+  private static final long END = Long.MIN_VALUE;
+
+  /** Gets the due alarms. It must be quick and run no code of the user's. */
+  public interface Receiver<A> {
+    /** If this throws a {@code VirtualMachineError}, it gets the same alarm again. */
+    void receive(A alarm);
+
+    /** Follows each batch. It must not throw. */
+    default void batchReceived() {}
+  }
+
+  private enum Rest {
+    ASLEEP,
+    DOZING,
+    LINGERING
+  }
+
   private final ThreadFactory threads;
-  private final Consumer<List<A>> receiver;
+  private final Receiver<A> receiver;
 
   /** Held from taking a batch until it is handed over, which keeps the batches in order. */
   private final Object handOver = new Object();
+
+  // Guarded by handOver.
+  private final List<A> batch = new ArrayList<>();
+  private int received;
 
   private final BriefLock lock = new BriefLock();
 
   // Guarded by the lock.
   private final TimerWheel<A> wheel = new TimerWheel<>();
   private @Nullable Thread thread;
-  private boolean lingering;
+  private Rest rest = Rest.ASLEEP;
+  private long lingersUntil;
 
   /** Whether a removal has emptied the wheel since the thread last looked. */
   private boolean ranEmpty;
 
-  /** Whether the thread will look within the time of a linger, and so needs no word of that. */
-  private boolean looksSoon;
-
   public final Inboxes<A> inboxes = new Inboxes<>(lock, wheel);
 
-  /** The receiver gets the due alarms; it must be quick and run no code of the user's. */
-  public Timer(ThreadFactory threads, Consumer<List<A>> receiver) {
+  public Timer(ThreadFactory threads, Receiver<A> receiver) {
     this.threads = threads;
     this.receiver = receiver;
   }
 
-  /** Adds an alarm, unless the timer is closed. Throws if the thread cannot start. */
+  /** Adds an alarm, unless the timer is closed. If it throws, the alarm is not here. */
   public boolean add(A alarm) {
     long dueAt = alarm.dueAt();
     if (!inboxes.add(alarm)) {
@@ -85,7 +119,7 @@ public final class Timer<A extends Entry & Alarm> {
     } finally {
       lock.state = FREE;
     }
-    wake(sleeper);
+    LockSupport.unpark(sleeper);
   }
 
   /** Removes an alarm, unless it has been taken to be handed over. */
@@ -101,96 +135,142 @@ public final class Timer<A extends Entry & Alarm> {
     try {
       removed = wheel.remove(alarm);
       ranEmpty |= removed && wheel.size() == 0;
-      if (ranEmpty && thread != null && !looksSoon && inboxes.looksBy > 0) {
+      if (ranEmpty && thread != null && rest == Rest.ASLEEP && inboxes.looksBy > 0) {
         inboxes.looksBy = 0;
         sleeper = thread;
       }
     } finally {
       lock.state = FREE;
     }
-    wake(sleeper);
+    LockSupport.unpark(sleeper);
     return removed;
   }
 
-  private static void wake(@Nullable Thread sleeper) {
-    if (sleeper != null) {
-      LockSupport.unpark(sleeper);
-    }
-  }
-
-  /** Hands over one batch of due alarms on this thread; returns whether there was one. */
-  public boolean handOverDue() {
-    synchronized (handOver) {
-      long now = Clock.now();
-      List<A> batch = new ArrayList<>();
-      lock.lock();
-      try {
-        inboxes.emptyAll();
-        while (batch.size() < BATCH) {
-          A alarm = wheel.pollDue(now);
-          if (alarm == null) {
-            break;
-          }
-          batch.add(alarm);
-        }
-      } finally {
-        lock.state = FREE;
-      }
-      if (!batch.isEmpty()) {
-        survive(() -> receiver.accept(batch));
-      }
-      return !batch.isEmpty();
-    }
-  }
-
-  /** Runs a step of a helper thread, which has to outlive whatever the step throws. */
-  public static void survive(Runnable step) {
+  /** Hands over what is due without waiting for the thread to wake, and never throws. */
+  public void handOverNow() {
     try {
-      step.run();
-    } catch (Throwable failure) {
+      handOverBatch();
+    } catch (VirtualMachineError noRoom) {
+      // The thread wakes for these alarms too, and goes on from here.
+    }
+  }
+
+  /** Returns whether there was a batch. */
+  private boolean handOverBatch() {
+    synchronized (handOver) {
+      if (inboxes.closed) {
+        return false;
+      }
+      if (batch.isEmpty()) {
+        takeBatch();
+      }
+      if (batch.isEmpty()) {
+        return false;
+      }
+      try {
+        for (; received < batch.size(); received++) {
+          deliver(batch.get(received));
+        }
+        batch.clear();
+        received = 0;
+      } finally {
+        receiver.batchReceived();
+      }
+      return true;
+    }
+  }
+
+  private void takeBatch() {
+    long now = Clock.now();
+    lock.lock();
+    try {
+      inboxes.emptyAll();
+      for (A due = wheel.firstDue(now); due != null; due = wheel.firstDue(now)) {
+        batch.add(due);
+        wheel.remove(due);
+        if (batch.size() == BATCH) {
+          break;
+        }
+      }
+    } finally {
+      lock.state = FREE;
+    }
+  }
+
+  private void deliver(A alarm) {
+    try {
+      receiver.receive(alarm);
+    } catch (RuntimeException | LinkageError failure) {
+      survive(failure); // Trying again would not help, and would hold up all other alarms.
+    }
+  }
+
+  /** Reports a failure that a helper thread has to outlive. */
+  static void survive(Throwable failure) {
+    try {
       Thread self = Thread.currentThread();
       self.getUncaughtExceptionHandler().uncaughtException(self, failure);
+    } catch (Throwable unreportable) {
+      // There is nobody left to tell.
     }
   }
 
   private void serve() {
-    long idleSince = 0;
     while (true) {
-      if (handOverDue()) {
-        continue;
+      try {
+        long sleep = handOverBatch() ? 0 : planSleep();
+        if (sleep == END) {
+          return;
+        }
+        Thread.interrupted();
+        LockSupport.parkNanos(this, sleep);
+      } catch (VirtualMachineError noRoom) {
+        Backoff.afterError();
       }
+    }
+  }
+
+  /** Returns how long the thread may sleep, or END once it has signed off. */
+  private long planSleep() {
+    // No caller can take a batch meanwhile and leave half of it behind.
+    synchronized (handOver) {
       long now = Clock.now();
-      long wakeTime;
       lock.lock();
       try {
+        if (inboxes.closed) {
+          return END;
+        }
         // First, so that nobody counts on this thread while it decides. Otherwise:
         //   this thread: empties the inboxes, and finds nothing due soon
         //   caller:      adds an alarm, sees that this thread is awake, wakes nobody
         //   this thread: sleeps past that alarm
         inboxes.looksBy = Clock.NEVER;
         inboxes.emptyAll();
-        if (wheel.size() == 0 && !lingering) {
-          idleSince = now;
-        }
-        lingering = wheel.size() == 0;
-        looksSoon = lingering || ranEmpty;
-        ranEmpty = false;
-        wakeTime =
-            lingering
-                ? idleSince + LINGER_NANOS
-                : Math.min(wheel.nextDue(), looksSoon ? now + LINGER_NANOS : Clock.NEVER);
-        if (inboxes.closed || (lingering && now >= wakeTime)) {
+        long wakeTime = batch.isEmpty() ? chooseRest(now) : now;
+        if (rest == Rest.LINGERING && now >= wakeTime && batch.isEmpty()) {
           thread = null;
-          lingering = false;
-          return;
+          rest = Rest.ASLEEP;
+          return END;
         }
         inboxes.looksBy = wakeTime;
+        return wakeTime - now;
       } finally {
         lock.state = FREE;
       }
-      Thread.interrupted();
-      LockSupport.parkNanos(this, wakeTime - now);
     }
+  }
+
+  /** Returns when the rest ends. */
+  private long chooseRest(long now) {
+    if (rest != Rest.LINGERING) {
+      lingersUntil = now + LINGER_NANOS;
+    }
+    rest = wheel.size() == 0 ? Rest.LINGERING : ranEmpty ? Rest.DOZING : Rest.ASLEEP;
+    ranEmpty = false;
+    if (rest == Rest.LINGERING) {
+      return lingersUntil;
+    }
+    return Math.min(wheel.nextDue(), rest == Rest.DOZING ? now + LINGER_NANOS : Clock.NEVER);
   }
 
   public int size() {
@@ -203,36 +283,30 @@ public final class Timer<A extends Entry & Alarm> {
     }
   }
 
-  /** Returns the alarms held, in no order. */
+  /** Returns the alarms that the receiver has not had, in no order. */
   public List<A> snapshot() {
-    lock.lock();
-    try {
-      inboxes.emptyAll();
-      return wheel.snapshot();
-    } finally {
-      lock.state = FREE;
-    }
-  }
-
-  /** Ends the thread, refuses later alarms and returns the remaining ones in due order. */
-  public List<A> close() {
-    List<A> rest;
-    // A batch that is on its way arrives first, so that the caller finds it at the receiver.
     synchronized (handOver) {
       lock.lock();
       try {
-        inboxes.closed = true;
         inboxes.emptyAll();
-        rest = wheel.snapshot();
-        rest.forEach(wheel::remove);
-        wake(thread);
+        List<A> all = wheel.snapshot();
+        all.addAll(batch.subList(received, batch.size()));
+        return all;
       } finally {
         lock.state = FREE;
       }
     }
-    rest.sort(
-        Comparator.<A>comparingLong(alarm -> alarm.dueAt())
-            .thenComparingLong(alarm -> alarm.arrival()));
-    return rest;
+  }
+
+  /** Ends the thread and refuses later alarms. The others stay until they are removed. */
+  public void close() {
+    // A batch that is on its way arrives first, so that the caller finds it at the receiver.
+    synchronized (handOver) {
+      lock.lock();
+      inboxes.closed = true;
+      Thread sleeper = thread;
+      lock.state = FREE;
+      LockSupport.unpark(sleeper);
+    }
   }
 }

@@ -2,7 +2,8 @@ package dev.pool.internal.timer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pool.internal.queue.Entry;
+import dev.pool.internal.sync.Clock;
+import dev.pool.internal.sync.Entry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,18 +32,18 @@ final class TimerWheel<A extends Entry & Alarm> {
   private final long[] inUse = new long[LEVELS];
 
   private long cursor;
-  private int size;
+
+  /** Counts all alarms but those that are still to be spread. */
+  private int placed;
+
+  /** The bucket that the cursor has reached, if an error has kept it from being emptied. */
+  private @Nullable Bucket<A> spreading;
 
   int size() {
-    return size;
+    return placed + (spreading == null ? 0 : spreading.size());
   }
 
   void add(A alarm) {
-    size++;
-    place(alarm);
-  }
-
-  private void place(A alarm) {
     int number = bucketNumber(alarm);
     Bucket<A> bucket = bucket(number);
     if (bucket == null) {
@@ -51,6 +52,7 @@ final class TimerWheel<A extends Entry & Alarm> {
       inUse[number / DIGITS] |= 1L << (number % DIGITS);
     }
     bucket.add(alarm);
+    placed++;
   }
 
   /** Worked out and not stored: writing a reference into a million old alarms is slow under G1. */
@@ -68,17 +70,22 @@ final class TimerWheel<A extends Entry & Alarm> {
   }
 
   boolean remove(A alarm) {
+    if (spreading != null && spreading.holds(alarm)) {
+      spreading.remove(alarm);
+      return true;
+    }
     Bucket<A> bucket = bucket(bucketNumber(alarm));
     if (bucket == null || !bucket.holds(alarm)) {
       return false;
     }
     bucket.remove(alarm);
-    size--;
+    placed--;
     return true;
   }
 
-  /** Removes and returns the first alarm, if it is due. */
-  @Nullable A pollDue(long now) {
+  /** Returns the first alarm, if it is due. */
+  @Nullable A firstDue(long now) {
+    spread();
     while (current.size() == 0) {
       Bucket<A> bucket = firstBucket();
       if (bucket == null || startOf(bucket) > now >>> TICK_BITS) {
@@ -86,16 +93,24 @@ final class TimerWheel<A extends Entry & Alarm> {
       }
       cursor = startOf(bucket);
       retire(bucket);
-      for (int slot = 0; slot < bucket.size(); slot++) {
-        place(bucket.get(slot));
-      }
+      placed -= bucket.size();
+      spreading = bucket;
+      spread();
     }
     A first = current.get(0);
-    return first.dueAt() <= now && remove(first) ? first : null;
+    return first.dueAt() <= now ? first : null;
+  }
+
+  private void spread() {
+    if (spreading != null) {
+      spreading.moveTo(this);
+      spreading = null;
+    }
   }
 
   /** Returns a time before which no alarm is due. */
   long nextDue() {
+    spread();
     if (current.size() > 0) {
       return current.get(0).dueAt();
     }
@@ -131,7 +146,8 @@ final class TimerWheel<A extends Entry & Alarm> {
 
   /** Returns all alarms, in no order. */
   List<A> snapshot() {
-    List<A> all = new ArrayList<>(size);
+    List<A> all = new ArrayList<>(size());
+    copy(spreading, all);
     copy(current, all);
     buckets.forEach(bucket -> copy(bucket, all));
     return all;

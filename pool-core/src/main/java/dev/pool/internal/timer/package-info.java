@@ -1,4 +1,4 @@
-/** Delays, deadlines and the threads that serve them. Not part of the API. */
+/** Delays, deadlines and the helper threads that serve them. */
 @NullMarked
 package dev.pool.internal.timer;
 

@@ -2,6 +2,7 @@ package dev.pool.internal.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pool.internal.sync.Entry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -3,6 +3,9 @@ package dev.pool.internal.queue;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import dev.pool.internal.sync.Backoff;
+import dev.pool.internal.sync.Entries;
+import dev.pool.internal.sync.Entry;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -91,7 +94,7 @@ public class SegmentQueueLincheckTest {
       }
       queue.reserve(0);
       queue.reserve(0);
-      Places.findOnDemand(second);
+      Entries.findOnDemand(second);
       queue.offer(second, 0);
     }
 

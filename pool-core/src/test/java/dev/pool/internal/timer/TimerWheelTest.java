@@ -2,7 +2,8 @@ package dev.pool.internal.timer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pool.internal.queue.Entry;
+import dev.pool.internal.sync.Clock;
+import dev.pool.internal.sync.Entry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -80,7 +81,8 @@ class TimerWheelTest {
 
   private void pollDue(long now) {
     Bell due = model.isEmpty() || model.first().dueAt() > now ? null : model.pollFirst();
-    assertThat(wheel.pollDue(now)).isSameAs(due);
+    assertThat(wheel.firstDue(now)).isSameAs(due);
+    assertThat(due == null || wheel.remove(due)).isTrue();
     if (due == null && now != Clock.NEVER) {
       assertThat(wheel.nextDue()).as("when the timer thread would wake").isGreaterThan(now);
     }

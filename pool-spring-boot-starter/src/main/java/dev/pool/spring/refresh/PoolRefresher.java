@@ -1,5 +1,6 @@
 package dev.pool.spring.refresh;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.PoolBuilder;
 import dev.pool.PoolSettings;
 import dev.pool.ThreadPool;
@@ -75,11 +76,7 @@ final class PoolRefresher implements SmartApplicationListener {
           && definition.differsLiveFrom(applied.getOrDefault(pool.name(), started))) {
         PoolBuilder builder = registry.builderFor(definition);
         // The properties are valid on their own, but a customizer may contradict them.
-        if (definition.scheduler()) {
-          builder.scheduledSettings();
-        } else {
-          builder.settings();
-        }
+        FrameworkAccess.check(builder, definition.scheduler());
         changes.add(new Change(pool, definition, builder));
       }
     }
@@ -89,7 +86,7 @@ final class PoolRefresher implements SmartApplicationListener {
   private void apply(Change change) {
     ThreadPool pool = change.pool();
     PoolSettings before = pool.settings();
-    pool.reconfigure(live -> live.adopt(change.builder()));
+    pool.reconfigure(live -> FrameworkAccess.adopt(live, change.builder()));
     applied.put(pool.name(), change.definition());
     LOG.info(
         "Pool '"

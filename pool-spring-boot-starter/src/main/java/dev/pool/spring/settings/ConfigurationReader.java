@@ -1,5 +1,6 @@
 package dev.pool.spring.settings;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.InvalidSettingsException;
 import dev.pool.InvalidSettingsException.Problem;
 import dev.pool.PoolBuilder;
@@ -113,11 +114,7 @@ final class ConfigurationReader {
     // No pool is built, so no bean is asked for.
     PoolBuilder builder = PoolDefinition.builder(entry.name(), values, reference -> reference);
     try {
-      if (entry.section().equals(Keys.SCHEDULERS)) {
-        builder.scheduledSettings();
-      } else {
-        builder.settings();
-      }
+      FrameworkAccess.check(builder, entry.section().equals(Keys.SCHEDULERS));
       return List.of();
     } catch (InvalidSettingsException invalid) {
       return invalid.problems();

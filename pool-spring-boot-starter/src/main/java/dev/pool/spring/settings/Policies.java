@@ -1,5 +1,6 @@
 package dev.pool.spring.settings;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.RejectionPolicy;
 import dev.pool.ThreadPool;
 import java.time.Duration;
@@ -9,7 +10,7 @@ import java.util.Optional;
 /** The built-in rejection policies by name. */
 final class Policies {
   static final Duration DEFAULT_BLOCK_TIMEOUT =
-      ThreadPool.builder("defaults").settings().blockTimeout();
+      FrameworkAccess.check(ThreadPool.builder("defaults"), false).blockTimeout();
 
   private Policies() {}
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.pool.FrameworkAccess;
 import dev.pool.LiveSettings;
 import dev.pool.PoolBuilder;
 import dev.pool.ThreadPool;
@@ -105,7 +106,7 @@ class ReferenceAgreesTest {
     String documented = table("Settings of a pool").get(setting.key()).get(1);
     JsonNode metadata = METADATA.get("pool.defaults." + setting.key());
     Map<String, Object> actual =
-        new HashMap<>(SettingsView.of(ThreadPool.builder("<name>").settings()));
+        new HashMap<>(SettingsView.of(FrameworkAccess.check(ThreadPool.builder("<name>"), false)));
     actual.put(
         "context", Values.display(read(properties("pool.executors.a=")).pools().get(0).context()));
     String value = actual.getOrDefault(setting.camelCaseKey(), "").toString();
@@ -131,7 +132,8 @@ class ReferenceAgreesTest {
 
   @Test
   void aSchedulersAndTheApplicationsDefaultsAgree() {
-    Map<String, Object> scheduler = SettingsView.of(ThreadPool.builder("a").scheduledSettings());
+    Map<String, Object> scheduler =
+        SettingsView.of(FrameworkAccess.check(ThreadPool.builder("a"), true));
     assertThat(reference)
         .contains("defaults to `" + scheduler.get("queueCapacity") + "`")
         .contains("`growth` defaults to `" + scheduler.get("growth") + "`");

@@ -3,6 +3,7 @@ package dev.pool.spring.settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.PoolBuilder;
 import dev.pool.PoolSettings;
 import java.io.IOException;
@@ -56,7 +57,7 @@ final class Sources {
       throw new AssertionError("Pools: " + pools.stream().map(PoolDefinition::name).toList());
     }
     PoolBuilder builder = pools.get(0).builder(new DefaultListableBeanFactory());
-    return pools.get(0).scheduler() ? builder.scheduledSettings() : builder.settings();
+    return FrameworkAccess.check(builder, pools.get(0).scheduler());
   }
 
   private static PropertySource<?> load(PropertySourceLoader loader, String file, String text) {

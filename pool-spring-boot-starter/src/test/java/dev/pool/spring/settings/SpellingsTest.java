@@ -7,6 +7,7 @@ import static dev.pool.spring.settings.Sources.variable;
 import static dev.pool.spring.settings.Sources.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pool.FrameworkAccess;
 import dev.pool.Growth;
 import dev.pool.PoolSettings;
 import dev.pool.QueueOrder;
@@ -57,23 +58,24 @@ class SpellingsTest {
 
     assertThat(read)
         .isEqualTo(
-            ThreadPool.builder("orders")
-                .coreSize(2)
-                .maxSize(3)
-                .queueCapacity(7)
-                .growth(Growth.THREADS_FIRST)
-                .keepAlive(Duration.ofSeconds(1))
-                .allowCoreThreadTimeout(true)
-                .prestart(true)
-                .rejectionPolicy(RejectionPolicy.block(Duration.ofSeconds(4)))
-                .threadNamePrefix("o-")
-                .daemon(true)
-                .threadPriority(6)
-                .queueOrder(QueueOrder.PRIORITY)
-                .queueTimeout(Duration.ofSeconds(2))
-                .runTimeout(Duration.ofSeconds(3))
-                .stallAfter(Duration.ofSeconds(5))
-                .settings());
+            FrameworkAccess.check(
+                ThreadPool.builder("orders")
+                    .coreSize(2)
+                    .maxSize(3)
+                    .queueCapacity(7)
+                    .growth(Growth.THREADS_FIRST)
+                    .keepAlive(Duration.ofSeconds(1))
+                    .allowCoreThreadTimeout(true)
+                    .prestart(true)
+                    .rejectionPolicy(RejectionPolicy.block(Duration.ofSeconds(4)))
+                    .threadNamePrefix("o-")
+                    .daemon(true)
+                    .threadPriority(6)
+                    .queueOrder(QueueOrder.PRIORITY)
+                    .queueTimeout(Duration.ofSeconds(2))
+                    .runTimeout(Duration.ofSeconds(3))
+                    .stallAfter(Duration.ofSeconds(5)),
+                false));
   }
 
   @ParameterizedTest
@@ -95,7 +97,7 @@ class SpellingsTest {
   void aSpellingMeansTheSameAsTheCleanForm(String typed, String clean) {
     assertThat(settings(properties(ORDERS + typed)))
         .isEqualTo(settings(properties(ORDERS + clean)))
-        .isNotEqualTo(ThreadPool.builder("orders").settings());
+        .isNotEqualTo(FrameworkAccess.check(ThreadPool.builder("orders"), false));
   }
 
   @Test
@@ -111,7 +113,7 @@ class SpellingsTest {
   @ValueSource(strings = {"orders:", "orders: ~", "orders: {core-size: }"})
   void anEntryWithoutSettingsIsAPoolWithTheDefaults(String entry) {
     assertThat(settings(yaml("pool.executors:\n  " + entry)))
-        .isEqualTo(ThreadPool.builder("orders").settings());
+        .isEqualTo(FrameworkAccess.check(ThreadPool.builder("orders"), false));
   }
 
   @ParameterizedTest
@@ -203,7 +205,7 @@ class SpellingsTest {
                     pool.defaults: {queue-capacity: 7, rejection-policy: discard, thread-priority: 3}
                     pool.schedulers.ticks:
                     """)))
-        .isEqualTo(ThreadPool.builder("ticks").threadPriority(3).scheduledSettings());
+        .isEqualTo(FrameworkAccess.check(ThreadPool.builder("ticks").threadPriority(3), true));
   }
 
   @Test
@@ -235,6 +237,6 @@ class SpellingsTest {
       })
   void somebodyElsesKeyIsIgnored(String key) {
     assertThat(settings(variable(key, "5"), yaml("pool.executors.a:")))
-        .isEqualTo(ThreadPool.builder("a").settings());
+        .isEqualTo(FrameworkAccess.check(ThreadPool.builder("a"), false));
   }
 }

@@ -1,0 +1,104 @@
+package dev.pool.internal.admission;
+
+import static dev.pool.internal.sync.Clock.FOREVER;
+
+import dev.pool.internal.base.RunState;
+import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.sync.Headroom;
+import dev.pool.internal.task.Batch;
+import dev.pool.internal.task.Envelopes;
+import dev.pool.internal.task.Job;
+import dev.pool.internal.task.RunnableJob;
+import dev.pool.internal.task.TaskOptions;
+import dev.pool.internal.task.Tasks;
+import dev.pool.internal.worker.IdleWorkers;
+
+/** The way into a pool. A call that throws has accepted nothing. */
+public final class Intake implements Batch.Gate {
+  private final RunState runState;
+  private final TaskQueue queue;
+  private final IdleWorkers idle;
+  private final Envelopes envelopes;
+  private final Backlog backlog;
+  private final Placement placement;
+  private final Overflow overflow;
+
+  public Intake(
+      RunState runState,
+      TaskQueue queue,
+      IdleWorkers idle,
+      Envelopes envelopes,
+      Backlog backlog,
+      Placement placement,
+      Overflow overflow) {
+    this.runState = runState;
+    this.queue = queue;
+    this.idle = idle;
+    this.envelopes = envelopes;
+    this.backlog = backlog;
+    this.placement = placement;
+    this.overflow = overflow;
+  }
+
+  /** The shortest way in, for a bare task and a pool that has its threads. */
+  public void execute(Runnable task) {
+    Headroom.require();
+    if (runState.workers() < runState.config().queuesBareTasksFrom
+        || task instanceof Job
+        || !queue.offer(task, 0)) {
+      execute(task, TaskOptions.NONE);
+    } else if (!idle.wakeOne() && !placement.keepsQueued(task)) {
+      overflow.handle(task, FOREVER);
+    }
+  }
+
+  public void execute(Runnable task, TaskOptions options) {
+    // A job that already has an owner is wrapped, so that every owned job in a queue is its pool's.
+    if (Envelopes.isNeeded(runState.config(), options)
+        || !backlog.takesBareTasks()
+        || Tasks.isOwned(task)) {
+      submit(new RunnableJob(task), options, FOREVER);
+    } else {
+      Headroom.require();
+      admit(task, FOREVER);
+    }
+  }
+
+  @Override
+  public void submit(Job<?> job, TaskOptions options, long patience) {
+    Headroom.require();
+    boolean accepted = false;
+    try {
+      prepare(job, options);
+      envelopes.beginWait(job);
+      admit(job, patience);
+      accepted = true;
+    } finally {
+      if (!accepted) {
+        Tasks.disown(job);
+      }
+    }
+    Tasks.queued(job);
+  }
+
+  /** Makes a job the pool's own, and gives it its context. */
+  public void prepare(Job<?> job, TaskOptions options) {
+    Throwable failure = envelopes.prepare(job, options);
+    if (failure != null) {
+      throw overflow.refusal("its context or decorator threw.", failure);
+    }
+  }
+
+  /** Finds a task a place or lets the policy decide; no wait for room outlasts the patience. */
+  public void admit(Runnable task, long patience) {
+    if (!backlog.admit(task, 0, false)) {
+      overflow.handle(task, patience);
+    }
+  }
+
+  /** Whether the pool has stopped accepting, which the queue knows just before the state does. */
+  @Override
+  public boolean isClosed() {
+    return queue.isClosed();
+  }
+}

@@ -1,0 +1,318 @@
+package dev.pool.internal.admission;
+
+import static dev.pool.internal.sync.BriefLock.FREE;
+import static java.util.Objects.requireNonNull;
+
+import dev.pool.QueueOrder;
+import dev.pool.internal.base.RunState;
+import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.queue.TaskQueue.Candidate;
+import dev.pool.internal.sync.BriefLock;
+import dev.pool.internal.sync.Chain;
+import dev.pool.internal.task.Job;
+import dev.pool.internal.task.Tasks;
+import dev.pool.internal.task.Turn;
+import dev.pool.internal.timer.Chore;
+import dev.pool.internal.timer.Notifier;
+import dev.pool.internal.worker.Roster;
+import dev.pool.internal.worker.Workers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the tasks of each key in a line. Only a line's leader is in the queue or running; each
+ * follower holds a reserved place in the queue. When the leader leaves, the next joins the back of
+ * the queue, so a busy key cannot starve the others. An empty line is forgotten.
+ *
+ * <p>The user's {@code equals} and {@code hashCode} run only as a task is submitted.
+ */
+public final class Lanes {
+  /** A user's key with its hash at submission, so that a key that changes leaves nothing behind. */
+  private static final class Key {
+    final int hash;
+
+    /** Null once its line is empty. Then it equals only itself, and asks the user nothing. */
+    volatile @Nullable Object given;
+
+    Key(@Nullable Object given, int hash) {
+      this.given = given;
+      this.hash = hash;
+    }
+
+    @Override
+    public int hashCode() {
+      return hash;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      Object mine = given;
+      Object theirs = other instanceof Key key ? key.given : null;
+      return other == this
+          || (mine != null && theirs != null && (mine == theirs || mine.equals(theirs)));
+    }
+  }
+
+  /** One key's line. Once it is empty it is never used again. As a chore, it is {@link #tend}. */
+  private final class Lane extends Chore {
+    final Key key;
+    final Chain<Member> members = new Chain<>();
+
+    /** Its first leader is being placed, by a thread that holds this object's monitor. */
+    volatile boolean opening = true;
+
+    Lane(Key key) {
+      this.key = key;
+    }
+
+    /** Without this wait, a task could be refused for a key whose only leader is being refused. */
+    synchronized void awaitOpening() {}
+
+    @Override
+    protected void perform() {
+      tend(this);
+    }
+  }
+
+  /** A keyed job's place in its line. */
+  private static final class Member extends Chain.Link implements Turn {
+    final Key key;
+    final Job<?> job;
+
+    /** Read without the lock only as a hint. */
+    @Nullable Lane lane;
+
+    /** Whether it holds a reserved place. A leader does only if it could not be queued. */
+    boolean reserved;
+
+    long ticket;
+
+    Member(Object key, Job<?> job) {
+      this.key = new Key(key, key.hashCode());
+      this.job = job;
+    }
+  }
+
+  private final RunState runState;
+  private final TaskQueue queue;
+  private final Workers workers;
+  private final Roster roster;
+  private final Notifier notifier;
+  private final Map<Key, Lane> lanes = new ConcurrentHashMap<>();
+
+  /** Guards the links of all lanes and members. The map, which calls the keys, is used outside. */
+  private final BriefLock lock = new BriefLock();
+
+  public Lanes(
+      RunState runState, TaskQueue queue, Workers workers, Roster roster, Notifier notifier) {
+    this.runState = runState;
+    this.queue = queue;
+    this.workers = workers;
+    this.roster = roster;
+    this.notifier = notifier;
+  }
+
+  private static @Nullable Member memberOf(@Nullable Runnable task) {
+    return task == null ? null : (Member) Tasks.turn(task);
+  }
+
+  /** Makes one try to join the key's line; {@code lead} places the job if the line is empty. */
+  boolean join(Job<?> job, int overdraft, BooleanSupplier lead) {
+    Member member = memberOf(job);
+    if (member == null) {
+      member = new Member(requireNonNull(Tasks.key(job)), job);
+      Tasks.turn(job, member);
+    }
+    while (true) {
+      Lane lane = lanes.get(member.key);
+      if (lane == null) {
+        Lane fresh = new Lane(new Key(member.key.given, member.key.hash));
+        synchronized (fresh) {
+          boolean placed = false;
+          try {
+            link(fresh, member);
+            if (lanes.putIfAbsent(fresh.key, fresh) == null) {
+              placed = lead.getAsBoolean();
+              return placed;
+            }
+          } finally {
+            if (placed) {
+              fresh.opening = false;
+            } else {
+              leave(job);
+            }
+          }
+        }
+        continue;
+      }
+      if (lane.opening) {
+        lane.awaitOpening();
+      }
+      lock.lock();
+      try {
+        if (lane.members.size() > 0) {
+          return follow(lane, member, overdraft);
+        }
+      } finally {
+        lock.state = FREE;
+      }
+    }
+  }
+
+  private static void link(Lane lane, Member member) {
+    member.lane = lane;
+    lane.members.addLast(member);
+  }
+
+  private boolean follow(Lane lane, Member member, int overdraft) {
+    member.ticket = queue.reserve(overdraft);
+    if (member.ticket == TaskQueue.REFUSED) {
+      return false;
+    }
+    member.reserved = true;
+    link(lane, member);
+    return true;
+  }
+
+  /** Takes a job out of its line, if it is in one. Never throws. */
+  public void leave(Job<?> job) {
+    Member member = memberOf(job);
+    if (member == null) {
+      return;
+    }
+    Lane lane;
+    boolean led;
+    boolean promoted;
+    lock.lock();
+    try {
+      lane = member.lane;
+      if (lane == null) {
+        return;
+      }
+      led = lane.members.first() == member;
+      unlink(lane, member);
+      promoted = led && tryToPromote(lane);
+    } finally {
+      lock.state = FREE;
+    }
+    if (promoted) {
+      workers.signal();
+    } else if (led) {
+      notifier.tryHere(lane);
+    }
+  }
+
+  private void unlink(Lane lane, Member member) {
+    member.lane = null;
+    lane.members.remove(member);
+    if (member.reserved) {
+      queue.release();
+    } else {
+      // A follower can be made leader, and queued, just after its drop has looked in the queue.
+      queue.remove(member.job);
+    }
+    if (lane.members.size() == 0) {
+      lane.key.given = null;
+    }
+  }
+
+  private boolean tryToPromote(Lane lane) {
+    try {
+      return promote(lane);
+    } catch (VirtualMachineError noRoom) {
+      return false;
+    }
+  }
+
+  /** Under the lock, queues a leader that is not queued yet. After shutdownNow none moves. */
+  private boolean promote(Lane lane) {
+    Member leader = lane.members.first();
+    if (leader == null || !leader.reserved || runState.isStopped()) {
+      return false;
+    }
+    queue.append(leader.job, true);
+    leader.reserved = false;
+    return true;
+  }
+
+  /** Does what is left after a leader has gone, and may allocate. */
+  private void tend(Lane lane) {
+    if (lane.key.given == null) {
+      lanes.remove(lane.key, lane);
+      return;
+    }
+    lock.lock();
+    try {
+      promote(lane);
+    } finally {
+      lock.state = FREE;
+    }
+    workers.signal();
+  }
+
+  /** Whether this task, which is being submitted, would have to wait behind its key. */
+  boolean isKeyBusy(Runnable task) {
+    Member member = memberOf(task);
+    return member != null && lanes.containsKey(member.key);
+  }
+
+  /** Returns the job at the front of this job's line, or the job itself if it is in none. */
+  public Runnable leaderOf(Runnable task) {
+    Member member = memberOf(task);
+    if (member == null) {
+      return task;
+    }
+    lock.lock();
+    try {
+      return member.lane == null ? task : requireNonNull(member.lane.members.first()).job;
+    } finally {
+      lock.state = FREE;
+    }
+  }
+
+  /** Returns followers among which is the one that should be evicted first. */
+  Stream<Candidate> evictable() {
+    if (runState.config().settings.queueOrder() == QueueOrder.PRIORITY) {
+      return followers();
+    }
+    // By arrival, only the first behind a running task can be older than all that are queued.
+    return roster.stream()
+        .flatMap(worker -> Stream.ofNullable(memberOf(worker.job())))
+        .flatMap(member -> Stream.ofNullable(member.lane))
+        .flatMap(lane -> followers(lane, 1));
+  }
+
+  /** Returns the jobs that wait outside the queue, in order of arrival. */
+  public List<Runnable> followersByArrival() {
+    return followers()
+        .sorted(Comparator.comparingLong(Candidate::ticket))
+        .map(Candidate::task)
+        .toList();
+  }
+
+  private Stream<Candidate> followers() {
+    return lanes.values().stream().flatMap(lane -> followers(lane, Integer.MAX_VALUE));
+  }
+
+  private Stream<Candidate> followers(Lane lane, int most) {
+    List<Candidate> found = new ArrayList<>();
+    lock.lock();
+    try {
+      Member next = lane.members.first();
+      for (; next != null && found.size() < most; next = lane.members.after(next)) {
+        if (next.reserved) {
+          found.add(new Candidate(next.job, Tasks.priority(next.job), next.ticket));
+        }
+      }
+    } finally {
+      lock.state = FREE;
+    }
+    return found.stream();
+  }
+}

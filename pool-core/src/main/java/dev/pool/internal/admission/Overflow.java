@@ -1,0 +1,165 @@
+package dev.pool.internal.admission;
+
+import dev.pool.DropReason;
+import dev.pool.internal.base.Failures;
+import dev.pool.internal.base.RunState;
+import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.queue.TaskQueue.Candidate;
+import dev.pool.internal.task.JobRunner;
+import dev.pool.internal.task.Tasks;
+import dev.pool.internal.worker.BlockedCallers;
+import dev.pool.internal.worker.Workers;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Deals with a task whose first try has failed, and does what a rejection policy can choose. */
+public final class Overflow implements RejectedTask.Choices {
+  /** How often to look again when the queue is full and yet shows nothing to evict. */
+  private static final int MOST_EMPTY_LOOKS = 1_000;
+
+  /** Others may keep taking the freed place, such as an evicted future that resubmits itself. */
+  private static final int MOST_EVICTIONS = 100;
+
+  private static final long NAP_NANOS = 10_000;
+
+  private final String name;
+  private final RunState runState;
+  private final TaskQueue queue;
+  private final Backlog backlog;
+  private final Admission admission;
+  private final Workers workers;
+  private final Lanes lanes;
+  private final Drops drops;
+  private final BlockedCallers blocked;
+  private final JobRunner runner;
+  private final Failures failures;
+  private final AtomicLong rejected = new AtomicLong();
+
+  public Overflow(
+      String name,
+      RunState runState,
+      TaskQueue queue,
+      Backlog backlog,
+      Admission admission,
+      Workers workers,
+      Lanes lanes,
+      Drops drops,
+      BlockedCallers blocked,
+      JobRunner runner,
+      Failures failures) {
+    this.name = name;
+    this.runState = runState;
+    this.queue = queue;
+    this.backlog = backlog;
+    this.admission = admission;
+    this.workers = workers;
+    this.lanes = lanes;
+    this.drops = drops;
+    this.blocked = blocked;
+    this.runner = runner;
+    this.failures = failures;
+  }
+
+  void handle(Runnable task, long patience) {
+    if (admission.tryPatiently(task, 0)) {
+      return;
+    }
+    Throwable startFailure = workers.startFailure();
+    if (queue.isClosed()) {
+      countRejection();
+      throw refusal("it is shut down.", null);
+    }
+    if (startFailure != null && runState.workers() == 0) {
+      countRejection();
+      throw refusal("it has no thread and could not start one.", startFailure);
+    }
+    new RejectedTask(name, this, failures, runState.config().settings, task, patience).askPolicy();
+  }
+
+  @Override
+  public void runHere(Runnable task) {
+    runner.runOnCaller(task);
+  }
+
+  @Override
+  public void discard(Runnable task) {
+    if (Tasks.carriesForeignFuture(task)) {
+      throw refusal(
+          task,
+          " The task is a Future made elsewhere, so dropping it would hang its waiters.",
+          null);
+    }
+    drops.dropLoose(task, DropReason.DISCARDED);
+  }
+
+  @Override
+  public void evictFor(Runnable task) {
+    int evictions = 0;
+    int emptyLooks = 0;
+    int overdraft;
+    do {
+      int capacity = runState.config().capacity;
+      if (queue.isClosed() || capacity == 0 || emptyLooks == MOST_EMPTY_LOOKS) {
+        throw refusal(task, "", null);
+      }
+      // In a queue that was shrunk below its length, one newcomer still costs one task.
+      overdraft = Math.max(0, queue.size() - capacity);
+      Candidate victim = nextToEvict();
+      if (victim == null) {
+        emptyLooks++;
+        LockSupport.parkNanos(this, NAP_NANOS);
+      } else if (victim.priority() > Tasks.priority(task) || evictions++ == MOST_EVICTIONS) {
+        discard(task);
+        return;
+      } else if (Tasks.carriesForeignFuture(victim.task())) {
+        throw refusal(
+            task,
+            " The oldest task is a Future made elsewhere, so evicting it would hang its waiters.",
+            null);
+      } else {
+        drops.drop(victim.task(), DropReason.EVICTED);
+      }
+    } while (!admission.tryPatiently(task, overdraft));
+  }
+
+  private @Nullable Candidate nextToEvict() {
+    return Stream.concat(Stream.ofNullable(queue.nextToEvict()), lanes.evictable())
+        .min(Candidate.EVICTION_ORDER)
+        .orElse(null);
+  }
+
+  @Override
+  public boolean waitForRoom(Runnable task, long patience) throws InterruptedException {
+    return blocked.await(() -> admission.tryPatiently(task, 0), Tasks.key(task) != null, patience);
+  }
+
+  @Override
+  public RejectedExecutionException refusal(
+      Runnable task, String detail, @Nullable Throwable cause) {
+    if (queue.isClosed()) {
+      return refusal("it is shut down.", cause);
+    }
+    int capacity = runState.config().settings.queueCapacity();
+    Backlog.Fullness full =
+        backlog.fullness(
+            task, "the queue is full (" + backlog.placesTaken() + " of " + capacity + ")");
+    String fix = "Raise " + full.settings() + ", or choose another rejection-policy.";
+    return refusal(full.state() + detail + "\n" + fix, cause);
+  }
+
+  RejectedExecutionException refusal(String why, @Nullable Throwable cause) {
+    return new RejectedExecutionException("Pool '" + name + "' rejected a task: " + why, cause);
+  }
+
+  @Override
+  public void countRejection() {
+    rejected.incrementAndGet();
+  }
+
+  public long rejectedCount() {
+    return rejected.get();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.pool.internal.base;
+
+import dev.pool.Growth;
+import dev.pool.PoolSettings;
+
+/** One version of a pool's settings, with what the hot path needs worked out. Replaced whole. */
+public final class Config {
+  public final PoolSettings settings;
+  public final Hooks hooks;
+  public final int core;
+  public final int max;
+  public final boolean threadsFirst;
+
+  /** The queue capacity, with the largest int for no limit. */
+  public final int capacity;
+
+  /** The core size, but at least the one thread that waiting work needs. */
+  public final int leastWorking;
+
+  /** How many threads the pool starts for queued tasks without being full. */
+  public final int willingSize;
+
+  /** Whether every task has more to carry than itself. */
+  public final boolean surroundsTasks;
+
+  /** With this many threads a bare runnable goes straight to the queue. */
+  public final int queuesBareTasksFrom;
+
+  private final boolean hasShortcut;
+
+  /** Only a pool that is no scheduler and has a built-in queue has the shortcut for bare tasks. */
+  public Config(PoolSettings settings, Hooks hooks, boolean hasShortcut) {
+    this.settings = settings;
+    this.hooks = hooks;
+    this.hasShortcut = hasShortcut;
+    core = settings.coreSize();
+    max = settings.maxSize();
+    capacity = settings.queueCapacity() < 0 ? Integer.MAX_VALUE : settings.queueCapacity();
+    threadsFirst = settings.growth() == Growth.THREADS_FIRST;
+    leastWorking = Math.max(core, 1);
+    willingSize = threadsFirst ? max : leastWorking;
+    surroundsTasks =
+        hooks.context() != null
+            || hooks.decorator() != null
+            || hooks.onWaitTime() != null
+            || hooks.onRunTime() != null
+            || settings.queueTimeout() != null
+            || settings.runTimeout() != null;
+    queuesBareTasksFrom =
+        hasShortcut && !surroundsTasks && capacity > 0 ? willingSize : Integer.MAX_VALUE;
+  }
+
+  public Config with(PoolSettings settings, Hooks hooks) {
+    return new Config(settings, hooks, hasShortcut);
+  }
+
+  /** Whether callers give tasks straight to idle workers, at this pool size. */
+  public boolean handsOff(int workers) {
+    return capacity == 0 || (threadsFirst && workers < max);
+  }
+
+  public boolean mayRetire(int workers) {
+    return workers > core || settings.allowCoreThreadTimeout();
+  }
+}

@@ -1,0 +1,117 @@
+package dev.pool.internal.task;
+
+import dev.pool.DropReason;
+import dev.pool.internal.base.Durations;
+import dev.pool.internal.base.Failures;
+import dev.pool.internal.base.PoolLog;
+import dev.pool.internal.timer.Notifier;
+import dev.pool.internal.timer.Reminder;
+import dev.pool.internal.timer.Timer;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The queue timeout and the run timeout. */
+public final class Deadlines {
+  private final Timer<Reminder> timer;
+  private final Notifier notifier;
+  private final Failures failures;
+  private final PoolLog log;
+
+  public Deadlines(Timer<Reminder> timer, Notifier notifier, Failures failures, PoolLog log) {
+    this.timer = timer;
+    this.notifier = notifier;
+    this.failures = failures;
+    this.log = log;
+  }
+
+  /** Returns the job's limit on waiting, if it has one, not yet armed. */
+  @Nullable Deadline forWait(Job<?> job, Envelope envelope) {
+    Duration limit = envelope.config.settings.queueTimeout();
+    return limit == null || Tasks.carriesForeignFuture(job) ? null : new ForWaiting(job, limit);
+  }
+
+  /** Arms and returns the job's limit on running on this thread, if it has one. */
+  @Nullable Deadline limitRun(Job<?> job, Envelope envelope) {
+    Duration limit = envelope.config.settings.runTimeout();
+    if (limit == null) {
+      return null;
+    }
+    Deadline deadline = new ForRunning(job, limit);
+    deadline.arm();
+    return deadline;
+  }
+
+  private TimeoutException timeout(String what, Duration limit) {
+    return new TimeoutException(
+        log.pool + ": a task " + what + " of " + Durations.format(limit) + ".");
+  }
+
+  private void report(Job<?> job, Thread thread, Throwable failure) {
+    failures.report(failures.handlerOf(thread), thread, failure, job.context());
+  }
+
+  private final class ForWaiting extends Deadline {
+    private final Job<?> job;
+    private final Duration limit;
+
+    ForWaiting(Job<?> job, Duration limit) {
+      super(timer, notifier, limit);
+      this.job = job;
+      this.limit = limit;
+    }
+
+    @Override
+    boolean strike() {
+      return false;
+    }
+
+    @Override
+    void endJob() {
+      if (job.isWaiting()) {
+        endJobWith(timeout("waited longer than the queue-timeout", limit));
+      }
+    }
+
+    @Override
+    void endJobWith(Throwable expiry) {
+      // The end of a schedule is more than one dropped task, and nobody reads its future.
+      if (job.failIfWaiting(expiry, DropReason.EXPIRED) && job instanceof PeriodicJob) {
+        report(job, Thread.currentThread(), expiry);
+      }
+    }
+  }
+
+  /** The task keeps its thread and its key until it really returns. */
+  private final class ForRunning extends Deadline {
+    private final Job<?> job;
+    private final Duration limit;
+    private final Thread thread = Thread.currentThread();
+
+    ForRunning(Job<?> job, Duration limit) {
+      super(timer, notifier, limit);
+      this.job = job;
+      this.limit = limit;
+    }
+
+    /** Here and not on the notifier, which may be busy with slow callbacks. */
+    @Override
+    boolean strike() {
+      failures.count();
+      failures.interrupt(thread);
+      return true;
+    }
+
+    @Override
+    void endJob() {
+      endJobWith(timeout("ran longer than the run-timeout", limit));
+    }
+
+    @Override
+    void endJobWith(Throwable overrun) {
+      if (job.fail(overrun) && job.reportsAtOnce()) {
+        report(job, thread, overrun);
+      }
+    }
+  }
+}

@@ -1,0 +1,241 @@
+package dev.pool.internal.task;
+
+import dev.pool.TaskContext;
+import dev.pool.internal.base.Failures;
+import dev.pool.internal.base.Hooks;
+import dev.pool.internal.base.Listeners;
+import dev.pool.internal.sync.Clock;
+import java.util.concurrent.Future;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one task with all that surrounds it. Nothing gets out, whoever throws it. */
+public final class JobRunner {
+  private final Owner owner;
+  private final Failures failures;
+  private final Listeners listeners;
+  private final boolean hasListeners;
+  private final Deadlines deadlines;
+
+  public JobRunner(Owner owner, Failures failures, Listeners listeners, Deadlines deadlines) {
+    this.owner = owner;
+    this.failures = failures;
+    this.listeners = listeners;
+    this.hasListeners = !listeners.isEmpty();
+    this.deadlines = deadlines;
+  }
+
+  public void runOnWorker(Runnable task, Activity worker) {
+    if (task instanceof Job<?> job && job.owner == owner) {
+      run(job, worker);
+      worker.becomeFree();
+      return;
+    }
+    beforeExecute(task);
+    Throwable failure = runBare(task);
+    worker.countCompleted();
+    worker.becomeFree();
+    if (failure != null) {
+      failures.report(failure);
+    }
+    afterExecute(task, failure);
+  }
+
+  /** Runs a task on a thread that is not at work for the pool: no listeners, times or deadline. */
+  public void runOnCaller(Runnable task) {
+    boolean wasInterrupted = Thread.currentThread().isInterrupted();
+    Object given = Tasks.given(task);
+    boolean hitByCancel = false;
+    if (task instanceof Job<?> job && job.owner == owner) {
+      hitByCancel = run(job, null) && job.wasInterrupted();
+    } else {
+      Throwable failure = runBare(task);
+      if (failure != null) {
+        failures.report(failure);
+      }
+    }
+    hitByCancel |= given instanceof Future<?> future && future.isCancelled();
+    if (hitByCancel && !wasInterrupted) {
+      Thread.interrupted(); // It was meant for the task, not for the caller.
+    }
+  }
+
+  private @Nullable Throwable runBare(Runnable task) {
+    try {
+      task.run();
+      return null;
+    } catch (Throwable failure) {
+      failures.count();
+      return failure;
+    }
+  }
+
+  /** Returns false if the job had ended or was running elsewhere. */
+  private <V extends @Nullable Object> boolean run(Job<V> job, @Nullable Activity worker) {
+    Tasks.endWait(job);
+    Object body = job.begin(worker == null ? FutureState.NO_WORKER : worker.number);
+    if (body == null) {
+      return false;
+    }
+    started(job, worker);
+    TaskContext.Scope scope = null;
+    Throwable contextFailure = null;
+    try {
+      TaskContext context = job.context();
+      scope = context == null ? null : context.enter();
+    } catch (Throwable failure) {
+      contextFailure = failure;
+    }
+    try {
+      Throwable failure = call(job, body, contextFailure, worker);
+      if (worker != null) {
+        afterExecute(job.shown(), failure);
+      }
+    } finally {
+      leave(scope);
+    }
+    return true;
+  }
+
+  /** Runs the body, ends the future and lets go of the job. Returns what the body threw. */
+  @SuppressWarnings("NullAway") // The result is used only if the body returned it.
+  private <V extends @Nullable Object> @Nullable Throwable call(
+      Job<V> job, Object body, @Nullable Throwable contextFailure, @Nullable Activity worker) {
+    Envelope envelope = worker == null ? null : job.envelope;
+    if (worker != null) {
+      beforeExecute(job.shown());
+    }
+    long start = envelope == null ? 0 : startClock(envelope);
+    Deadline deadline = null;
+    V result = null;
+    Throwable failure = contextFailure;
+    boolean reached = false;
+    try {
+      if (contextFailure == null) {
+        // A task whose deadline cannot be set fails, rather than run without a limit.
+        deadline = envelope == null ? null : deadlines.limitRun(job, envelope);
+        reached = true;
+        result = job.compute(body);
+      }
+    } catch (Throwable thrown) {
+      failure = thrown;
+    }
+    if (failure != null && (!reached || skippedByDecorator(body))) {
+      runForeignFutureAnyway(Tasks.unwrap(body));
+    }
+    if (envelope != null && envelope.config.hooks.onRunTime() != null) {
+      record(envelope.config.hooks.onRunTime(), Clock.now() - start);
+    }
+    // Counted and free before the future ends, so that its waiter finds both true.
+    if (worker != null) {
+      worker.countCompleted();
+      if (!job.hasDependents()) {
+        worker.becomeFree();
+      }
+    }
+    try {
+      if (deadline == null || deadline.disarm()) {
+        finish(job, result, failure);
+      }
+    } finally {
+      job.end();
+      finished(job, worker);
+    }
+    return failure;
+  }
+
+  private <V extends @Nullable Object> void finish(
+      Job<V> job, V result, @Nullable Throwable failure) {
+    if (failure == null) {
+      job.succeed(result);
+      return;
+    }
+    if (job.wasInterrupted()) {
+      return; // Whoever cancelled it asked for this.
+    }
+    failures.count();
+    if (job.reportsAtOnce()) {
+      failures.report(failure);
+      job.fail(failure);
+    } else if (!job.fail(failure) && !job.wasInterrupted()) {
+      failures.report(failure); // The future ended meanwhile, so nobody can read this.
+    }
+  }
+
+  /** Called by the thread that has claimed a job, before the job's task runs. */
+  private void started(Job<?> job, @Nullable Activity worker) {
+    if (worker != null) {
+      worker.job(job);
+    }
+    owner.started(job, worker == null);
+  }
+
+  /** Called by the same thread once the task has really returned. */
+  private void finished(Job<?> job, @Nullable Activity worker) {
+    if (worker != null) {
+      worker.job(null);
+    }
+    if (Tasks.turn(job) != null) {
+      owner.finished(job);
+    }
+    job.afterRun();
+  }
+
+  private static boolean skippedByDecorator(Object body) {
+    return body instanceof DecoratedCall<?> decorated && !decorated.reachedTask();
+  }
+
+  /** The pool cannot fail a future made elsewhere; running it is the only way to end it. */
+  private void runForeignFutureAnyway(@Nullable Object given) {
+    if (Tasks.isForeignFuture(given) && given instanceof Runnable runnable) {
+      try {
+        runnable.run();
+      } catch (Throwable failure) {
+        failures.report(failure);
+      }
+    }
+  }
+
+  private long startClock(Envelope envelope) {
+    Hooks hooks = envelope.config.hooks;
+    LongConsumer onWaitTime = hooks.onWaitTime();
+    if (onWaitTime == null && hooks.onRunTime() == null) {
+      return 0;
+    }
+    long now = Clock.now();
+    if (onWaitTime != null) {
+      record(onWaitTime, now - envelope.waitingSince);
+    }
+    return now;
+  }
+
+  private void record(LongConsumer meter, long nanos) {
+    try {
+      meter.accept(nanos);
+    } catch (Throwable failure) {
+      failures.reportHook(failure);
+    }
+  }
+
+  private void leave(TaskContext.@Nullable Scope scope) {
+    try {
+      if (scope != null) {
+        scope.close();
+      }
+    } catch (Throwable failure) {
+      failures.reportHook(failure);
+    }
+  }
+
+  private void beforeExecute(Runnable task) {
+    if (hasListeners) {
+      listeners.beforeExecute(task);
+    }
+  }
+
+  private void afterExecute(Runnable task, @Nullable Throwable failure) {
+    if (hasListeners) {
+      listeners.afterExecute(task, failure);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.pool.internal.worker;
+
+import static dev.pool.internal.sync.Clock.FOREVER;
+
+import dev.pool.internal.base.Config;
+import dev.pool.internal.base.RunState;
+import dev.pool.internal.sync.Clock;
+import java.util.function.BooleanSupplier;
+
+/** When a worker stops waiting for tasks. */
+public final class Retirement {
+  /** How often the last worker of a scheduler looks whether its timers are gone, at most. */
+  private static final long LAST_WORKER_PATIENCE = 1_000_000_000;
+
+  private final RunState runState;
+  private final BooleanSupplier drained;
+  private final BooleanSupplier choresStranded;
+
+  /** The pool is {@code drained} when no task waits, for a thread, a key or its time. */
+  public Retirement(RunState runState, BooleanSupplier drained, BooleanSupplier choresStranded) {
+    this.runState = runState;
+    this.drained = drained;
+    this.choresStranded = choresStranded;
+  }
+
+  /** Whether an idle worker has to leave, or to stand in for the notifier. */
+  boolean mustWake() {
+    return mustLeave(runState.word()) || choresStranded.getAsBoolean();
+  }
+
+  /** Whether a worker has to go, however long it has been idle. */
+  boolean mustLeave(long word) {
+    return RunState.workers(word) > runState.config().max || isOutOfWork(word);
+  }
+
+  /** Whether the pool is shut down and will start no other task. */
+  public boolean isOutOfWork(long word) {
+    return !RunState.isRunning(word) && (RunState.isStopped(word) || drained.getAsBoolean());
+  }
+
+  /** A scheduler keeps one worker for its timers, which also keeps the JVM alive for them. */
+  boolean mayRetire(long word) {
+    int size = RunState.workers(word);
+    return runState.config().mayRetire(size) && (size > 1 || drained.getAsBoolean());
+  }
+
+  /** Returns how long a worker may idle now before it retires. */
+  long keepAlive() {
+    long word = runState.word();
+    Config config = runState.config();
+    if (!config.mayRetire(RunState.workers(word))) {
+      return FOREVER;
+    }
+    long keepAlive = Clock.nanos(config.settings.keepAlive());
+    return mayRetire(word) ? keepAlive : Math.max(keepAlive, LAST_WORKER_PATIENCE);
+  }
+}
