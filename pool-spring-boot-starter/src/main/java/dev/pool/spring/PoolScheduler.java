@@ -65,7 +65,8 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
   @Override
   public @Nullable ScheduledFuture<?> schedule(Runnable task, Trigger trigger) {
     TriggerTask chain =
-        TriggerTask.start(this, UnattendedRuns.marking(unlessResting(task)), trigger);
+        TriggerTask.start(
+            this, UnattendedRuns.marking(unlessResting(AgentSpans.around(task))), trigger);
     return chain == null ? null : unlessEnded(chain);
   }
 
@@ -135,9 +136,10 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
       trigger.setFixedRate(fixedRate);
       return requireNonNull(schedule(task, trigger));
     }
+    Runnable run = reporting(AgentSpans.around(task));
     return fixedRate
-        ? scheduleAtFixedRate(reporting(task), delay, nanos(period), NANOSECONDS)
-        : scheduleWithFixedDelay(reporting(task), delay, nanos(period), NANOSECONDS);
+        ? scheduleAtFixedRate(run, delay, nanos(period), NANOSECONDS)
+        : scheduleWithFixedDelay(run, delay, nanos(period), NANOSECONDS);
   }
 
   private ScheduledFuture<?> periodic(Supplier<ScheduledFuture<?>> scheduling) {

@@ -12,8 +12,8 @@ final class TaskContexts {
   static final String MDC_TYPE = "org.slf4j.MDC";
   static final String PROPAGATION_TYPE = "io.micrometer.context.ContextSnapshotFactory";
   static final boolean HAS_PROPAGATION = isPresent(PROPAGATION_TYPE);
+  static final boolean HAS_AGENT = isPresent(AgentContext.TYPE);
   private static final boolean HAS_MDC = isPresent(MDC_TYPE);
-  private static final boolean HAS_AGENT = isPresent(AgentContext.TYPE);
 
   private TaskContexts() {}
 

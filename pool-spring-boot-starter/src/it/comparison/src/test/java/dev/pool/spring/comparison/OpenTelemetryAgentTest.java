@@ -58,6 +58,18 @@ class OpenTelemetryAgentTest {
     assertThatEveryTaskFound(side + " closing ", "the caller's span");
   }
 
+  @OnBothSides
+  void eachRunOfARepeatingTaskGetsASpan(Side side) {
+    assertThat(output)
+        .filteredOn(line -> line.startsWith(side + " repeating "))
+        .containsExactly(
+            side + " repeating FIXED_RATE: a trace of its own",
+            side + " repeating FIXED_DELAY: a trace of its own",
+            side
+                + " repeating TRIGGER: "
+                + side.differs("a span in the caller's trace", "a trace of its own"));
+  }
+
   private static void assertThatEveryTaskFound(String scenario, String span) {
     assertThat(output)
         .filteredOn(line -> line.startsWith(scenario))
