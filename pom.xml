@@ -21,8 +21,6 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
-    <!-- pool-core's name on the module path. The other modules set their own. -->
-    <module.name>dev.pool</module.name>
     <jspecify.version>1.0.1</jspecify.version>
     <!-- The starter compiles against the oldest line it supports. The sample uses the newest. -->
     <boot.version>3.5.16</boot.version>
@@ -56,9 +54,6 @@
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
-              <manifestEntries>
-                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
-              </manifestEntries>
             </archive>
           </configuration>
         </plugin>

@@ -13,7 +13,6 @@
   <description>Turns the pools named in application.yml into Executor and TaskScheduler beans.</description>
 
   <properties>
-    <module.name>dev.pool.spring</module.name>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -152,6 +151,16 @@
   <build>
     <testOutputDirectory>${project.build.directory}/${test.classes}</testOutputDirectory>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>dev.pool.spring</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>

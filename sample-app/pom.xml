@@ -13,7 +13,6 @@
   <description>A small shop that shows Pool at work.</description>
 
   <properties>
-    <module.name>dev.pool.sample</module.name>
     <!-- The sample is run, not published. -->
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>

@@ -17,7 +17,6 @@
   <properties>
     <shedlock.version>6.10.0</shedlock.version>
     <!-- Only tests: nothing to publish. -->
-    <module.name>dev.pool.spring.comparison</module.name>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
