@@ -21,14 +21,21 @@ public final class PoolBuilder implements LiveSettings {
     this.draft = draft;
   }
 
-  /** Sets the threads kept when idle. Default: the maximum size if that is set, else 8. */
+  /**
+   * Sets the threads kept when idle. Default: the maximum size if that is set, else 8. With {@link
+   * Growth#ADAPTIVE} it is also the lowest limit, and defaults to the number of processors, at most
+   * the maximum size.
+   */
   @Override
   public PoolBuilder coreSize(int threads) {
     draft.live.coreSize = threads;
     return this;
   }
 
-  /** Sets the most threads. Default: the core size, at least 1. */
+  /**
+   * Sets the most threads. Default: the core size, at least 1. With {@link Growth#ADAPTIVE} it is
+   * the highest limit, and defaults to at least 200, or 10,000 virtual threads.
+   */
   @Override
   public PoolBuilder maxSize(int threads) {
     draft.live.maxSize = threads;

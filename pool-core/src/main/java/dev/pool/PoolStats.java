@@ -18,6 +18,8 @@ import java.util.Map;
  * @param rescuedCount tasks run on a spare thread because all threads were waiting for the pool
  * @param dropped tasks given up without running, for every reason
  * @param stalled whether tasks wait and none has started for the stall time
+ * @param limit the most threads now: the maximum size, or what {@link Growth#ADAPTIVE} has found
+ * @param limitReason why the limit is what it is, in words for people, which may change
  */
 public record PoolStats(
     int poolSize,
@@ -31,7 +33,40 @@ public record PoolStats(
     long rejectedCount,
     long rescuedCount,
     Map<DropReason, Long> dropped,
-    boolean stalled) {
+    boolean stalled,
+    int limit,
+    String limitReason) {
+
+  /** Makes counts whose limit is the largest pool size, for no stated reason. */
+  public PoolStats(
+      int poolSize,
+      int activeCount,
+      int largestPoolSize,
+      int queueSize,
+      int queueRemaining,
+      int timerCount,
+      long completedCount,
+      long failedCount,
+      long rejectedCount,
+      long rescuedCount,
+      Map<DropReason, Long> dropped,
+      boolean stalled) {
+    this(
+        poolSize,
+        activeCount,
+        largestPoolSize,
+        queueSize,
+        queueRemaining,
+        timerCount,
+        completedCount,
+        failedCount,
+        rejectedCount,
+        rescuedCount,
+        dropped,
+        stalled,
+        largestPoolSize,
+        "");
+  }
 
   /**
    * Returns how many tasks were accepted so far: those that ran on the pool's threads, run there

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class SettingsResolver {
   private static final int UNBOUNDED = -1;
   private static final int CORE_SIZE = 8;
+  private static final int ADAPTIVE_MAX_SIZE = 200;
+  private static final int ADAPTIVE_VIRTUAL_MAX_SIZE = 10_000;
   private static final int QUEUE_CAPACITY = 10_000;
   private static final int TIMER_CAPACITY = 2_000_000;
   private static final Duration KEEP_ALIVE = Duration.ofSeconds(60);
@@ -51,8 +53,7 @@ final class SettingsResolver {
   }
 
   private static PoolSettings withDefaults(Draft given, boolean scheduler) {
-    int core =
-        requireNonNullElse(given.live.coreSize, requireNonNullElse(given.live.maxSize, CORE_SIZE));
+    int core = requireNonNullElse(given.live.coreSize, defaultCoreSize(given));
     int capacity = scheduler ? TIMER_CAPACITY : QUEUE_CAPACITY;
     RejectionPolicy policy =
         requireNonNullElse(given.live.rejectionPolicy, RejectionPolicy.abort());
@@ -63,7 +64,7 @@ final class SettingsResolver {
     }
     return new PoolSettings(
         core,
-        requireNonNullElse(given.live.maxSize, Math.max(core, 1)),
+        requireNonNullElse(given.live.maxSize, Math.max(core, leastDefaultMaxSize(given))),
         given.queue != null
             ? capacityOf(given.queue)
             : requireNonNullElse(given.live.queueCapacity, capacity),
@@ -82,6 +83,21 @@ final class SettingsResolver {
         given.live.queueTimeout,
         given.live.runTimeout,
         requireNonNullElse(given.live.stallAfter, STALL_AFTER));
+  }
+
+  private static int defaultCoreSize(Draft given) {
+    if (given.live.growth != Growth.ADAPTIVE) {
+      return requireNonNullElse(given.live.maxSize, CORE_SIZE);
+    }
+    int max = requireNonNullElse(given.live.maxSize, leastDefaultMaxSize(given));
+    return Math.min(Runtime.getRuntime().availableProcessors(), max);
+  }
+
+  private static int leastDefaultMaxSize(Draft given) {
+    if (given.live.growth != Growth.ADAPTIVE) {
+      return 1;
+    }
+    return given.virtualThreads ? ADAPTIVE_VIRTUAL_MAX_SIZE : ADAPTIVE_MAX_SIZE;
   }
 
   private static int capacityOf(BlockingQueue<Runnable> queue) {

@@ -45,6 +45,7 @@ class ArchitectureTest {
           "worker",
           "admission",
           "schedule",
+          "sizing",
           "monitor",
           "engine",
           "pools");

@@ -50,7 +50,8 @@ public final class PlainBacklog implements Backlog {
             ? "its key is busy"
             : threads == 1 ? "its 1 thread is busy" : "all " + threads + " threads are busy";
     String waiting = config.capacity == 0 ? "there is no queue (0 of 0)" : queueState;
-    return new Fullness(busy + " and " + waiting + ".", "max-size or queue-capacity");
+    return new Fullness(
+        busy + " and " + waiting + ".", config.sizeSetting() + " or queue-capacity");
   }
 
   @Override

@@ -5,10 +5,16 @@ import dev.pool.PoolSettings;
 
 /** One version of a pool's settings, with what the hot path needs worked out. Replaced whole. */
 public final class Config {
+  private static final int FIRST_LIMIT = 8;
+
   public final PoolSettings settings;
   public final Hooks hooks;
   public final int core;
+
+  /** The most threads now: the maximum size, or the limit that adaptive growth has found. */
   public final int max;
+
+  public final boolean adaptive;
   public final boolean threadsFirst;
 
   /** The queue capacity, with the largest int for no limit. */
@@ -30,14 +36,21 @@ public final class Config {
 
   /** Only a pool that is no scheduler and has a built-in queue has the shortcut for bare tasks. */
   public Config(PoolSettings settings, Hooks hooks, boolean hasShortcut) {
+    this(settings, hooks, hasShortcut, FIRST_LIMIT);
+  }
+
+  private Config(PoolSettings settings, Hooks hooks, boolean hasShortcut, int limit) {
     this.settings = settings;
     this.hooks = hooks;
     this.hasShortcut = hasShortcut;
     core = settings.coreSize();
-    max = settings.maxSize();
-    capacity = settings.queueCapacity() < 0 ? Integer.MAX_VALUE : settings.queueCapacity();
-    threadsFirst = settings.growth() == Growth.THREADS_FIRST;
     leastWorking = Math.max(core, 1);
+    adaptive = settings.growth() == Growth.ADAPTIVE;
+    max =
+        adaptive ? Math.max(leastWorking, Math.min(limit, settings.maxSize())) : settings.maxSize();
+    capacity = settings.queueCapacity() < 0 ? Integer.MAX_VALUE : settings.queueCapacity();
+    threadsFirst = settings.growth() != Growth.QUEUE_FIRST;
+
     willingSize = threadsFirst ? max : leastWorking;
     surroundsTasks =
         hooks.context() != null
@@ -50,8 +63,18 @@ public final class Config {
         hasShortcut && !surroundsTasks && capacity > 0 ? willingSize : Integer.MAX_VALUE;
   }
 
+  /** An adaptive limit carries over, as far as the new bounds allow. */
   public Config with(PoolSettings settings, Hooks hooks) {
-    return new Config(settings, hooks, hasShortcut);
+    return new Config(settings, hooks, hasShortcut, adaptive ? max : FIRST_LIMIT);
+  }
+
+  public Config withLimit(int limit) {
+    return new Config(settings, hooks, hasShortcut, limit);
+  }
+
+  /** Names the setting to raise for more threads. */
+  public String sizeSetting() {
+    return max < settings.maxSize() ? "core-size" : "max-size";
   }
 
   /** Whether callers give tasks straight to idle workers, at this pool size. */

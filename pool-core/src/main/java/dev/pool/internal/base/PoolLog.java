@@ -91,6 +91,15 @@ public final class PoolLog {
     LOG.log(WARNING, pool + " is stalled: " + report);
   }
 
+  public void atCeiling(int maxSize) {
+    LOG.log(
+        INFO,
+        pool
+            + " has reached its max-size of "
+            + maxSize
+            + ", and more threads would still raise its throughput. Raise max-size, unless it protects something.");
+  }
+
   public void recovered() {
     LOG.log(INFO, pool + " is no longer stalled.");
   }

@@ -34,6 +34,7 @@ import dev.pool.internal.queue.UserQueue;
 import dev.pool.internal.schedule.DueJobs;
 import dev.pool.internal.schedule.ScheduledBacklog;
 import dev.pool.internal.schedule.Scheduler;
+import dev.pool.internal.sizing.Sizer;
 import dev.pool.internal.sync.Headroom;
 import dev.pool.internal.task.Deadlines;
 import dev.pool.internal.task.Envelopes;
@@ -97,6 +98,7 @@ public final class Engine {
   private final Backlog backlog;
   private final Drops drops;
   private final NestedWaits nested;
+  private final Sizer sizer;
   private final Watch watch;
 
   public Engine(
@@ -176,18 +178,30 @@ public final class Engine {
             : null;
 
     nested = new NestedWaits(owner, runState, queue, roster, workers, lanes, notifier, log);
+    sizer =
+        new Sizer(
+            runState,
+            queue,
+            idle,
+            roster,
+            failures,
+            overflow::rejectedCount,
+            reminders,
+            notifier,
+            log,
+            this::resize);
     sampler = new Sampler(runState, queue, idle, roster);
     gauges =
         new Gauges(
             runState, queue, backlog, idle, roster, workers, loop, overflow, drops, failures,
-            sampler);
+            sampler, sizer);
     StartRetries retries = new StartRetries(runState, queue, workers, drops, notifier);
     Runnable eachRound =
         () -> {
           retries.look();
           nested.lookAgainSoon();
         };
-    watch = new Watch(runState, reminders, notifier, sampler, gauges, log, eachRound);
+    watch = new Watch(runState, reminders, notifier, sampler, gauges, sizer, log, eachRound);
 
     Runnable tidyUp =
         () -> {
@@ -227,12 +241,16 @@ public final class Engine {
   /** Puts new settings in force, and tells each part that sleeps on the old ones. */
   public void reconfigure(PoolSettings settings, Hooks hooks) {
     Headroom.require();
-    runState.config(runState.config().with(settings, hooks));
+    sizer.reconfigure(settings, hooks);
     backlog.setCapacity(settings.queueCapacity());
+    resize();
+    watch.restart();
+  }
+
+  private void resize() {
     idle.wakeAll();
     workers.startWanted();
     blocked.signalAll();
-    watch.restart();
   }
 
   public List<Runnable> shutdownNow(Function<Callable<?>, Runnable> asRunnable) {

@@ -7,6 +7,7 @@ import dev.pool.internal.admission.Overflow;
 import dev.pool.internal.base.Failures;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.sizing.Sizer;
 import dev.pool.internal.sync.Clock;
 import dev.pool.internal.sync.Headroom;
 import dev.pool.internal.worker.IdleWorkers;
@@ -31,6 +32,7 @@ public final class Gauges {
   private final Drops drops;
   private final Failures failures;
   private final Sampler sampler;
+  private final Sizer sizer;
 
   public Gauges(
       RunState runState,
@@ -43,7 +45,8 @@ public final class Gauges {
       Overflow overflow,
       Drops drops,
       Failures failures,
-      Sampler sampler) {
+      Sampler sampler,
+      Sizer sizer) {
     this.runState = runState;
     this.queue = queue;
     this.backlog = backlog;
@@ -55,6 +58,7 @@ public final class Gauges {
     this.drops = drops;
     this.failures = failures;
     this.sampler = sampler;
+    this.sizer = sizer;
   }
 
   /** The queue is read on both sides, since a task is in neither place as a worker wakes for it. */
@@ -99,6 +103,8 @@ public final class Gauges {
         overflow.rejectedCount(),
         loop.rescuedCount(),
         drops.totals(),
-        sampler.isStalled());
+        sampler.isStalled(),
+        runState.config().max,
+        sizer.reason());
   }
 }

@@ -218,7 +218,7 @@ public final class NestedWaits {
   }
 
   private void rescue(Wait wait, Runnable task) {
-    if (runState.config().max == 1) {
+    if (runState.config().settings.maxSize() == 1) {
       wait.refuse(
           "the pool's only thread waits for a task queued behind it. Raise max-size, or chain the"
               + " tasks instead of waiting.");

@@ -2,6 +2,7 @@ package dev.pool.internal.monitor;
 
 import dev.pool.internal.base.PoolLog;
 import dev.pool.internal.base.RunState;
+import dev.pool.internal.sizing.Sizer;
 import dev.pool.internal.sync.Clock;
 import dev.pool.internal.timer.Chore;
 import dev.pool.internal.timer.Notifier;
@@ -25,6 +26,7 @@ public final class Watch extends Reminder {
   private final Notifier notifier;
   private final Sampler sampler;
   private final Gauges gauges;
+  private final Sizer sizer;
   private final PoolLog log;
   private final Runnable eachRound;
   private final AtomicInteger awake = new AtomicInteger();
@@ -36,6 +38,7 @@ public final class Watch extends Reminder {
       Notifier notifier,
       Sampler sampler,
       Gauges gauges,
+      Sizer sizer,
       PoolLog log,
       Runnable eachRound) {
     this.runState = runState;
@@ -43,6 +46,7 @@ public final class Watch extends Reminder {
     this.notifier = notifier;
     this.sampler = sampler;
     this.gauges = gauges;
+    this.sizer = sizer;
     this.log = log;
     this.eachRound = eachRound;
   }
@@ -65,6 +69,7 @@ public final class Watch extends Reminder {
     long period = Clock.nanos(runState.config().settings.stallAfter()) / SAMPLES_PER_STALL;
     long longest = runState.workers() == 0 ? RETRY_PERIOD : LONGEST_PERIOD;
     try {
+      sizer.keepGoing(LONGEST_PERIOD);
       set(timer, Math.max(SHORTEST_PERIOD, Math.min(period, longest)));
     } catch (VirtualMachineError noTimerThread) {
       awake.set(0);
