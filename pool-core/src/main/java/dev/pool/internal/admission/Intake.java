@@ -67,18 +67,47 @@ public final class Intake implements Batch.Gate {
   @Override
   public void submit(Job<?> job, TaskOptions options, long patience) {
     Headroom.require();
-    boolean accepted = false;
+    prepare(job, options);
+    enter(job, Way.BY_POLICY, patience);
+  }
+
+  /** Admits a prepared job unless the pool is full. It asks no policy, and can be called again. */
+  public boolean offer(Job<?> job) {
+    Headroom.require();
+    return enter(job, Way.IF_ROOM, 0);
+  }
+
+  /** Admits a prepared job as the block policy would, whatever the pool's policy is. */
+  public void awaitRoom(Job<?> job, long patience) {
+    Headroom.require();
+    enter(job, Way.WHEN_ROOM, patience);
+  }
+
+  private enum Way {
+    BY_POLICY,
+    IF_ROOM,
+    WHEN_ROOM
+  }
+
+  private boolean enter(Job<?> job, Way way, long patience) {
+    boolean refused = true;
     try {
-      prepare(job, options);
       envelopes.beginWait(job);
-      admit(job, patience);
-      accepted = true;
+      if (!backlog.admit(job, 0, false) && !overflow.findsRoom(job)) {
+        if (way == Way.IF_ROOM) {
+          refused = false;
+          return false;
+        }
+        overflow.askPolicy(job, way == Way.WHEN_ROOM, patience);
+      }
+      refused = false;
     } finally {
-      if (!accepted) {
+      if (refused) {
         Tasks.disown(job);
       }
     }
     Tasks.queued(job);
+    return true;
   }
 
   /** Makes a job the pool's own, and gives it its context. */

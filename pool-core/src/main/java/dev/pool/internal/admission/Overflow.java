@@ -1,6 +1,7 @@
 package dev.pool.internal.admission;
 
 import dev.pool.DropReason;
+import dev.pool.PoolSettings;
 import dev.pool.internal.base.Failures;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.queue.TaskQueue;
@@ -64,8 +65,15 @@ public final class Overflow implements RejectedTask.Choices {
   }
 
   void handle(Runnable task, long patience) {
+    if (!findsRoom(task)) {
+      askPolicy(task, false, patience);
+    }
+  }
+
+  /** Returns false if the pool is full, and throws if it is shut down or can have no thread. */
+  boolean findsRoom(Runnable task) {
     if (admission.tryPatiently(task, 0)) {
-      return;
+      return true;
     }
     Throwable startFailure = workers.startFailure();
     if (queue.isClosed()) {
@@ -76,7 +84,17 @@ public final class Overflow implements RejectedTask.Choices {
       countRejection();
       throw refusal("it has no thread and could not start one.", startFailure);
     }
-    new RejectedTask(name, this, failures, runState.config().settings, task, patience).askPolicy();
+    return false;
+  }
+
+  void askPolicy(Runnable task, boolean mustWait, long patience) {
+    PoolSettings settings = runState.config().settings;
+    RejectedTask rejected = new RejectedTask(name, this, failures, settings, task, patience);
+    if (mustWait) {
+      rejected.waitForRoom(settings.blockTimeout());
+    } else {
+      rejected.askPolicy();
+    }
   }
 
   @Override
