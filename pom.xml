@@ -122,7 +122,7 @@
         <version>3.12.0</version>
         <configuration>
           <doclint>all,-missing</doclint>
-          <excludePackageNames>dev.pool.internal:dev.pool.internal.*</excludePackageNames>
+          <excludePackageNames>dev.pool.internal:dev.pool.internal.*:dev.pool.spring.internal:dev.pool.spring.internal.*</excludePackageNames>
           <quiet>true</quiet>
         </configuration>
         <executions>

@@ -1,6 +1,7 @@
 package dev.pool.spring;
 
 import dev.pool.PoolView;
+import dev.pool.spring.internal.managed.ManagedPool;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;

@@ -6,6 +6,9 @@ import dev.pool.PoolState;
 import dev.pool.PoolStats;
 import dev.pool.PoolView;
 import dev.pool.ThreadPool;
+import dev.pool.spring.internal.managed.ManagedPool;
+import dev.pool.spring.internal.managed.NamedPool;
+import dev.pool.spring.internal.shutdown.PoolLifecycle;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -24,7 +27,7 @@ import org.springframework.scheduling.SchedulingTaskExecutor;
 
 /** What an executor bean and a scheduler bean share: a {@link ThreadPool} with Spring's manners. */
 abstract class PoolBean extends ManagedView
-    implements ExecutorService, SchedulingTaskExecutor, SmartLifecycle, DisposableBean {
+    implements NamedPool, ExecutorService, SchedulingTaskExecutor, SmartLifecycle, DisposableBean {
 
   PoolBean(ManagedPool managed) {
     super(managed);
@@ -41,6 +44,7 @@ abstract class PoolBean extends ManagedView
   }
 
   /** Returns the pool's name. */
+  @Override
   public String name() {
     return managed.definition().name();
   }

@@ -2,10 +2,24 @@ package dev.pool.spring;
 
 import static org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration.APPLICATION_TASK_EXECUTOR_BEAN_NAME;
 
-import dev.pool.spring.settings.ConfigurationProblem;
-import dev.pool.spring.settings.PoolConfiguration;
-import dev.pool.spring.settings.PoolConfigurationException;
-import dev.pool.spring.settings.PoolDefinition;
+import dev.pool.spring.internal.async.AsyncPostProcessor;
+import dev.pool.spring.internal.async.EnablingAsync;
+import dev.pool.spring.internal.check.BeanConflictCheck;
+import dev.pool.spring.internal.check.EnvironmentCheck;
+import dev.pool.spring.internal.check.FrozenPools;
+import dev.pool.spring.internal.check.InjectionCheck;
+import dev.pool.spring.internal.check.StartupCheck;
+import dev.pool.spring.internal.defaults.BootBean;
+import dev.pool.spring.internal.defaults.BootsExecutorChoice;
+import dev.pool.spring.internal.defaults.DefaultExecutor;
+import dev.pool.spring.internal.defaults.DefaultScheduler;
+import dev.pool.spring.internal.defaults.OtherBeans;
+import dev.pool.spring.internal.managed.ManagedPools;
+import dev.pool.spring.internal.settings.ConfigurationProblem;
+import dev.pool.spring.internal.settings.PoolConfiguration;
+import dev.pool.spring.internal.settings.PoolConfigurationException;
+import dev.pool.spring.internal.settings.PoolDefinition;
+import dev.pool.spring.internal.shutdown.PoolLifecycle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -49,13 +63,16 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
   public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry unused) {
     PoolConfiguration configuration = PoolConfiguration.read(environment);
     infrastructure(FrozenPools.class, FrozenPools.describe(configuration));
-    List<PoolDefinition> pools = ParentPools.notShared(beans, configuration);
+    List<PoolDefinition> pools = ManagedPools.notShared(beans, configuration);
     refuseMistakes(configuration, pools);
     if (configuration.pools().isEmpty()) {
       return;
     }
 
     register(REGISTRY, PoolRegistry.class);
+    RootBeanDefinition managed = infrastructure(ManagedPools.class);
+    managed.setFactoryBeanName(REGISTRY);
+    managed.setUniqueFactoryMethodName("managed");
     infrastructure(AsyncPostProcessor.class);
     infrastructure(InjectionCheck.class);
     infrastructure(StartupCheck.class);
@@ -145,10 +162,11 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
     }
   }
 
-  private void infrastructure(Class<?> type, Object... arguments) {
+  private RootBeanDefinition infrastructure(Class<?> type, Object... arguments) {
     RootBeanDefinition definition = register(type.getName(), type, arguments);
     definition.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
     definition.setLazyInit(false);
+    return definition;
   }
 
   /** Constructor parameters beyond the given ones are autowired. */

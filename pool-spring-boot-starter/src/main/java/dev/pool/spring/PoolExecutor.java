@@ -9,6 +9,6 @@ import org.springframework.core.task.AsyncTaskExecutor;
  */
 public class PoolExecutor extends PoolBean implements AsyncTaskExecutor {
   PoolExecutor(PoolRegistry registry, String name) {
-    super(registry.managed(name));
+    super(registry.managed().named(name));
   }
 }

@@ -1,5 +1,6 @@
 package dev.pool.spring;
 
+import dev.pool.spring.internal.context.TaskContexts;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;

@@ -6,6 +6,14 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.pool.FrameworkAccess;
 import dev.pool.PoolSettings;
 import dev.pool.ScheduledThreadPool;
+import dev.pool.spring.internal.Tasks;
+import dev.pool.spring.internal.context.AgentSpans;
+import dev.pool.spring.internal.context.BlankContext;
+import dev.pool.spring.internal.context.TaskContexts;
+import dev.pool.spring.internal.managed.ManagedPool;
+import dev.pool.spring.internal.schedule.Schedules;
+import dev.pool.spring.internal.schedule.TriggerTask;
+import dev.pool.spring.internal.schedule.UnattendedRuns;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,11 +43,11 @@ import org.springframework.scheduling.support.PeriodicTrigger;
  * while the application context is stopped, and is cancelled when that begins to close.
  */
 public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledExecutorService {
-  final BlankContext blank;
+  private final BlankContext blank;
   private volatile Clock clock = Clock.system(ZoneId.systemDefault());
 
   PoolScheduler(PoolRegistry registry, String name) {
-    super(registry.managed(name));
+    super(registry.managed().named(name));
     blank = new BlankContext(TaskContexts.capture(managed.definition()));
   }
 
@@ -64,10 +72,9 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
 
   @Override
   public @Nullable ScheduledFuture<?> schedule(Runnable task, Trigger trigger) {
-    TriggerTask chain =
-        TriggerTask.start(
-            this, UnattendedRuns.marking(unlessResting(AgentSpans.around(task))), trigger);
-    return chain == null ? null : unlessEnded(chain);
+    Runnable run = UnattendedRuns.marking(unlessResting(AgentSpans.around(task)));
+    TriggerTask chain = new TriggerTask(threadPool(), blank, getClock(), run, trigger);
+    return admit(() -> chain.start(managed.schedules())) ? unlessEnded(chain) : null;
   }
 
   @Override

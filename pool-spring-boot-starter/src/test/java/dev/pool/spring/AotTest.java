@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pool.spring.Apps.Bare;
 import dev.pool.spring.Apps.Orders;
-import dev.pool.spring.BootsExecutorChoiceTest.Choice;
-import dev.pool.spring.BootsExecutorChoiceTest.Choosers;
+import dev.pool.spring.internal.defaults.BootsExecutorChoiceTest.Choice;
+import dev.pool.spring.internal.defaults.BootsExecutorChoiceTest.Choosers;
+import dev.pool.spring.internal.defaults.DefaultScheduler;
+import dev.pool.spring.internal.shutdown.ShutdownOrderTest;
 import io.micrometer.context.ContextSnapshotFactory;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.pool.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pool.spring.settings.PoolConfigurationException;
+import dev.pool.spring.internal.settings.PoolConfigurationException;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -23,11 +23,11 @@ import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 /** Small applications for the tests. */
-final class Apps {
+public final class Apps {
   private Apps() {}
 
   /** Spring Boot's executor and scheduler, and the starter. */
-  static ApplicationContextRunner runner(String... properties) {
+  public static ApplicationContextRunner runner(String... properties) {
     return new ApplicationContextRunner()
         .withConfiguration(
             AutoConfigurations.of(
@@ -38,30 +38,30 @@ final class Apps {
         .withPropertyValues(properties);
   }
 
-  static String threadName() {
+  public static String threadName() {
     return Thread.currentThread().getName();
   }
 
-  static String threadOf(Executor executor) {
+  public static String threadOf(Executor executor) {
     return CompletableFuture.supplyAsync(() -> Thread.currentThread().getName(), executor).join();
   }
 
   /** Returns the message of the configuration error that stopped the context. */
-  static String failureOf(AssertableApplicationContext context) {
+  public static String failureOf(AssertableApplicationContext context) {
     assertThat(context).hasFailed();
     Throwable cause = NestedExceptionUtils.getMostSpecificCause(context.getStartupFailure());
     assertThat(cause).isInstanceOf(PoolConfigurationException.class);
     return cause.getMessage();
   }
 
-  static ThreadPoolTaskExecutor springExecutor(String prefix) {
+  public static ThreadPoolTaskExecutor springExecutor(String prefix) {
     ThreadPoolTaskExecutor executor = new ThreadPoolTaskExecutor();
     executor.setThreadNamePrefix(prefix);
     return executor;
   }
 
   /** One method of each kind on the pool "orders". */
-  static class Orders {
+  public static class Orders {
     @Async("orders")
     public void run(Callable<?> body) throws Exception {
       body.call();
@@ -83,7 +83,7 @@ final class Apps {
     }
   }
 
-  static class Bare {
+  public static class Bare {
     @Async
     public CompletableFuture<String> thread() {
       return CompletableFuture.completedFuture(Thread.currentThread().getName());
@@ -96,10 +96,10 @@ final class Apps {
   }
 
   /** A failure handler that remembers what it heard. */
-  static class Alarm implements Thread.UncaughtExceptionHandler {
-    record Heard(Throwable failure, String thread, String request) {}
+  public static class Alarm implements Thread.UncaughtExceptionHandler {
+    public record Heard(Throwable failure, String thread, String request) {}
 
-    final BlockingQueue<Heard> heard = new LinkedBlockingQueue<>();
+    public final BlockingQueue<Heard> heard = new LinkedBlockingQueue<>();
 
     @Override
     public void uncaughtException(Thread thread, Throwable failure) {
@@ -108,12 +108,12 @@ final class Apps {
   }
 
   /** A task that holds its thread until it is opened or interrupted. */
-  static final class Gate implements Callable<String>, AutoCloseable {
-    final CountDownLatch entered = new CountDownLatch(1);
-    final CountDownLatch interrupted = new CountDownLatch(1);
+  public static final class Gate implements Callable<String>, AutoCloseable {
+    public final CountDownLatch entered = new CountDownLatch(1);
+    public final CountDownLatch interrupted = new CountDownLatch(1);
     private final CountDownLatch open = new CountDownLatch(1);
 
-    static Gate occupy(ExecutorService pool) throws InterruptedException {
+    public static Gate occupy(ExecutorService pool) throws InterruptedException {
       Gate gate = new Gate();
       pool.submit(gate);
       gate.entered.await();

@@ -8,17 +8,17 @@ import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /** Who provides the scheduler "ticks", for a scenario that must end alike on both. */
-enum Side {
+public enum Side {
   SPRING,
   POOL,
   /** Here even a fixed rate is a chain of one-shot timers. */
   POOL_WITH_DEADLINE;
 
-  ApplicationContextRunner app() {
+  public ApplicationContextRunner app() {
     return app(new Alarm());
   }
 
-  ApplicationContextRunner app(Alarm alarm) {
+  public ApplicationContextRunner app(Alarm alarm) {
     ApplicationContextRunner ours =
         Apps.runner(
                 "pool.schedulers.ticks.uncaught-exception-handler=alarm",
@@ -40,11 +40,11 @@ enum Side {
     return scheduler;
   }
 
-  static TaskScheduler ticks(ApplicationContext context) {
+  public static TaskScheduler ticks(ApplicationContext context) {
     return context.getBean("ticks", TaskScheduler.class);
   }
 
-  static TaskScheduler ticks(ApplicationContext context, Clock clock) {
+  public static TaskScheduler ticks(ApplicationContext context, Clock clock) {
     TaskScheduler ticks = ticks(context);
     if (ticks instanceof PoolScheduler ours) {
       ours.setClock(clock);

@@ -5,7 +5,7 @@ import dev.pool.PoolStats;
 import dev.pool.RunningTask;
 import dev.pool.ScheduledThreadPool;
 import dev.pool.ThreadPool;
-import dev.pool.spring.settings.SettingsView;
+import dev.pool.spring.internal.settings.SettingsView;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

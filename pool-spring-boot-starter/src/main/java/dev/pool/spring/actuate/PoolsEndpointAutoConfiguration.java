@@ -2,7 +2,8 @@ package dev.pool.spring.actuate;
 
 import dev.pool.spring.PoolAutoConfiguration;
 import dev.pool.spring.PoolRegistry;
-import dev.pool.spring.settings.PoolDefinition;
+import dev.pool.spring.internal.managed.ManagedPools;
+import dev.pool.spring.internal.settings.PoolDefinition;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointsSupplier;
@@ -31,7 +32,7 @@ public class PoolsEndpointAutoConfiguration {
   @Bean
   @Primary
   @ConditionalOnBean(WebEndpointsSupplier.class)
-  WebEndpointsSupplier poolsEndpointPaths(WebEndpointsSupplier discovered, PoolRegistry pools) {
+  WebEndpointsSupplier poolsEndpointPaths(WebEndpointsSupplier discovered, ManagedPools pools) {
     return new PathPerPool(
         discovered, pools.configuration().pools().stream().map(PoolDefinition::name).toList());
   }

@@ -6,7 +6,7 @@ import static io.micrometer.core.instrument.binder.BaseUnits.THREADS;
 import dev.pool.DropReason;
 import dev.pool.PoolStats;
 import dev.pool.ThreadPool;
-import dev.pool.spring.settings.SettingsView;
+import dev.pool.spring.internal.settings.SettingsView;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

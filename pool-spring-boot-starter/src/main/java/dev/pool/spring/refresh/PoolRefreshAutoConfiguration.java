@@ -2,6 +2,7 @@ package dev.pool.spring.refresh;
 
 import dev.pool.spring.PoolAutoConfiguration;
 import dev.pool.spring.PoolRegistry;
+import dev.pool.spring.internal.managed.ManagedPools;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -19,7 +20,7 @@ import org.springframework.core.Ordered;
 public class PoolRefreshAutoConfiguration {
 
   @Bean
-  PoolRefresher poolRefresher(PoolRegistry pools, ConfigurableApplicationContext context) {
+  PoolRefresher poolRefresher(ManagedPools pools, ConfigurableApplicationContext context) {
     return new PoolRefresher(pools, context);
   }
 }

@@ -4,10 +4,10 @@ import dev.pool.FrameworkAccess;
 import dev.pool.PoolBuilder;
 import dev.pool.PoolSettings;
 import dev.pool.ThreadPool;
-import dev.pool.spring.PoolRegistry;
-import dev.pool.spring.settings.PoolConfiguration;
-import dev.pool.spring.settings.PoolDefinition;
-import dev.pool.spring.settings.SettingsView;
+import dev.pool.spring.internal.managed.ManagedPools;
+import dev.pool.spring.internal.settings.PoolConfiguration;
+import dev.pool.spring.internal.settings.PoolDefinition;
+import dev.pool.spring.internal.settings.SettingsView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ final class PoolRefresher implements SmartApplicationListener {
 
   private static final Log LOG = LogFactory.getLog(PoolRefresher.class);
 
-  private final PoolRegistry registry;
+  private final ManagedPools pools;
   private final ConfigurableApplicationContext context;
 
   /** By pool, the definition that an earlier refresh applied. */
@@ -34,8 +34,8 @@ final class PoolRefresher implements SmartApplicationListener {
 
   private record Change(ThreadPool pool, PoolDefinition definition, PoolBuilder builder) {}
 
-  PoolRefresher(PoolRegistry registry, ConfigurableApplicationContext context) {
-    this.registry = registry;
+  PoolRefresher(ManagedPools pools, ConfigurableApplicationContext context) {
+    this.pools = pools;
     this.context = context;
   }
 
@@ -59,7 +59,7 @@ final class PoolRefresher implements SmartApplicationListener {
       return;
     }
     changes.forEach(this::apply);
-    List<String> restartKeys = wanted.restartKeys(registry.configuration());
+    List<String> restartKeys = wanted.restartKeys(pools.configuration());
     if (!restartKeys.isEmpty()) {
       LOG.warn("These changes need a restart: " + String.join(", ", restartKeys) + ".");
     }
@@ -68,13 +68,13 @@ final class PoolRefresher implements SmartApplicationListener {
   /** Leaves out pools whose properties are the same, so that what an operator tuned there stays. */
   private List<Change> checkedChanges(PoolConfiguration wanted) {
     List<Change> changes = new ArrayList<>();
-    for (PoolDefinition started : registry.configuration().pools()) {
-      ThreadPool pool = registry.pools().get(started.name());
+    for (PoolDefinition started : pools.configuration().pools()) {
+      ThreadPool pool = pools.built().get(started.name());
       PoolDefinition definition = wanted.counterpartOf(started).orElse(null);
       if (pool != null
           && definition != null
           && definition.differsLiveFrom(applied.getOrDefault(pool.name(), started))) {
-        PoolBuilder builder = registry.builderFor(definition);
+        PoolBuilder builder = pools.builders().builderFor(definition);
         // The properties are valid on their own, but a customizer may contradict them.
         FrameworkAccess.check(builder, definition.scheduler());
         changes.add(new Change(pool, definition, builder));

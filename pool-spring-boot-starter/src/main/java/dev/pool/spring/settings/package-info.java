@@ -1,5 +1,0 @@
-/** Reads and checks the {@code pool.*} properties. */
-@NullMarked
-package dev.pool.spring.settings;
-
-import org.jspecify.annotations.NullMarked;
