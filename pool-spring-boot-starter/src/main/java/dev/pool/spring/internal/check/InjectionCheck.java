@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -98,7 +99,12 @@ public final class InjectionCheck implements BeanPostProcessor {
       return;
     }
     Set<String> chosen = new HashSet<>();
-    Object got = beans.resolveDependency(point, beanName, chosen, null);
+    Object got;
+    try {
+      got = beans.resolveDependency(point, beanName, chosen, null);
+    } catch (NoUniqueBeanDefinitionException ambiguous) {
+      return; // The bean exists, so Spring did not inject here.
+    }
     Object pool = beans.getBean(name);
     // A constructor that Spring did not call has injected nothing.
     chosen.retainAll(injected);

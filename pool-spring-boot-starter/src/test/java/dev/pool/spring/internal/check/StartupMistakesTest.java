@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Bean;
@@ -20,6 +21,30 @@ import org.springframework.scheduling.annotation.Async;
 @Timeout(120)
 class StartupMistakesTest {
   private final ApplicationContextRunner app = runner("pool.executors.orders.core-size=1");
+
+  static class TwoConstructors {
+    final Executor executor;
+
+    @Autowired
+    TwoConstructors(Executor orders) {
+      executor = orders;
+    }
+
+    TwoConstructors(SyncTaskExecutor orders) {
+      executor = orders;
+    }
+  }
+
+  @Test
+  void constructorThatSpringDoesNotCallMayBeAmbiguous() {
+    app.withBean("one", SyncTaskExecutor.class)
+        .withBean("two", SyncTaskExecutor.class)
+        .withBean(TwoConstructors.class)
+        .run(
+            context ->
+                assertThat(context.getBean(TwoConstructors.class).executor)
+                    .isSameAs(context.getBean("orders")));
+  }
 
   static class Misspelt {
     @Async("ordres")
