@@ -36,8 +36,9 @@ import org.springframework.scheduling.support.PeriodicTrigger;
  * Scheduled(scheduler = ...)}.
  *
  * <p>The pool's handler hears at once of a failure in a repeating task, or in any task that was
- * given to a {@code TaskScheduler} method. A repeating task then keeps its schedule; if it was
- * given to a {@code ScheduledExecutorService} method it ends, as each interface promises.
+ * given to a {@code TaskScheduler} method, unless the task is itself a {@code Future} and keeps its
+ * failure. A repeating task then keeps its schedule; if it was given to a {@code
+ * ScheduledExecutorService} method it ends, as each interface promises.
  *
  * <p>A repeating task does not get the {@code context} of whoever scheduled it. It skips its runs
  * while the application context is stopped, and is cancelled when that begins to close.
