@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pool.LiveSettings;
+import dev.pool.PoolBuilder;
+import dev.pool.PoolSettings;
 import dev.pool.spring.Apps.Bare;
 import dev.pool.spring.Apps.Orders;
 import dev.pool.spring.internal.defaults.BootsExecutorChoiceTest.Choice;
 import dev.pool.spring.internal.defaults.BootsExecutorChoiceTest.Choosers;
 import dev.pool.spring.internal.defaults.DefaultScheduler;
+import dev.pool.spring.internal.settings.SinglePoolProperties;
 import dev.pool.spring.internal.shutdown.ShutdownOrderTest;
 import io.micrometer.context.ContextSnapshotFactory;
 import java.io.IOException;
@@ -22,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.MDC;
+import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -117,6 +122,22 @@ class AotTest {
     assertThat(hints)
         .matches(RuntimeHintsPredicates.reflection().onType(MDC.class))
         .matches(RuntimeHintsPredicates.reflection().onType(ContextSnapshotFactory.class))
+        .matches(
+            RuntimeHintsPredicates.reflection()
+                .onType(SinglePoolProperties.class)
+                .withMemberCategory(MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS))
+        .matches(
+            RuntimeHintsPredicates.reflection()
+                .onType(PoolBuilder.class)
+                .withMemberCategory(MemberCategory.INVOKE_PUBLIC_METHODS))
+        .matches(
+            RuntimeHintsPredicates.reflection()
+                .onType(LiveSettings.class)
+                .withMemberCategory(MemberCategory.INVOKE_PUBLIC_METHODS))
+        .matches(
+            RuntimeHintsPredicates.reflection()
+                .onType(PoolSettings.class)
+                .withMemberCategory(MemberCategory.INVOKE_PUBLIC_METHODS))
         .matches(RuntimeHintsPredicates.proxies().forInterfaces(ListableBeanFactory.class));
   }
 

@@ -1,5 +1,6 @@
 package dev.pool.spring.internal.settings;
 
+import dev.pool.RejectionPolicy;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ record BeanReference(String key, String beanName, Class<?> requiredType) {
             : "There is no bean named '" + beanName + "'.";
     String[] names = BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, requiredType);
     String use =
-        requiredType == Setting.REJECTION_POLICY.type()
+        requiredType == RejectionPolicy.class
             ? "Use " + String.join(", ", Policies.names()) + " or the name of a bean of type "
             : "Use the name of a bean of type ";
     String known = names.length == 0 ? "; there is none yet." : ": " + Arrays.toString(names) + ".";

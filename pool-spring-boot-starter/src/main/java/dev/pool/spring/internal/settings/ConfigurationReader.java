@@ -7,12 +7,12 @@ import dev.pool.PoolBuilder;
 import dev.pool.spring.internal.settings.Keys.Entry;
 import dev.pool.spring.internal.settings.Values.BadValueException;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Converts the sorted properties, has the builder check them, and collects every problem. */
@@ -53,7 +53,7 @@ final class ConfigurationReader {
   private record Written(Map<Setting, Object> values, Set<Setting> unreadable) {}
 
   private Written convert(Map<Setting, Property> properties) {
-    Written written = new Written(new EnumMap<>(Setting.class), EnumSet.noneOf(Setting.class));
+    Written written = new Written(new TreeMap<>(), new HashSet<>());
     properties.forEach(
         (setting, property) -> {
           try {
@@ -82,7 +82,7 @@ final class ConfigurationReader {
   private Map<Setting, Object> checkedValues(Entry entry, Written defaults) {
     boolean scheduler = entry.section().equals(Keys.SCHEDULERS);
     Written own = convert(entry.settings());
-    Map<Setting, Object> values = new EnumMap<>(defaults.values());
+    Map<Setting, Object> values = new TreeMap<>(defaults.values());
     values.keySet().removeIf(setting -> scheduler && !setting.reachesSchedulersFromDefaults());
     values.putAll(own.values());
     for (Problem problem : check(entry, values)) {
@@ -91,7 +91,7 @@ final class ConfigurationReader {
         values.remove(setting);
       }
     }
-    Set<Setting> unreadable = EnumSet.copyOf(own.unreadable());
+    Set<Setting> unreadable = new HashSet<>(own.unreadable());
     unreadable.addAll(defaults.unreadable());
     for (Problem problem : check(entry, values)) {
       // A problem that involves an unreadable setting may vanish once that is mended.

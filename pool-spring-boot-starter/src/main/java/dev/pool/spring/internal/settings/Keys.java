@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,7 @@ final class Keys {
   }
 
   final Map<String, Property> globals = new HashMap<>();
-  final Map<Setting, Property> defaults = new EnumMap<>(Setting.class);
+  final Map<Setting, Property> defaults = new TreeMap<>();
   private final Map<String, Entry> entries = new LinkedHashMap<>();
   private final List<ConfigurationProblem> problems;
 
@@ -123,12 +123,12 @@ final class Keys {
   private Entry entry(String section, String name, Property property) {
     Entry known = entries.get(Spelling.uniform(name));
     if (known == null) {
-      known = new Entry(section, name, property, new EnumMap<>(Setting.class));
+      known = new Entry(section, name, property, new TreeMap<>());
     } else if (!known.section().equals(section)) {
       problems.add(
           property.problem(
               "'" + name + "' is both an executor and a scheduler.", "Rename one of the two."));
-      return new Entry(section, name, property, new EnumMap<>(Setting.class));
+      return new Entry(section, name, property, new TreeMap<>());
     } else if (!property.variable() && !property.source().equals(known.first().source())) {
       known = new Entry(section, name, property, known.settings());
     }

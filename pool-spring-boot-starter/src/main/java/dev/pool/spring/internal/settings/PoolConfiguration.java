@@ -16,7 +16,6 @@ import org.springframework.core.env.ConfigurableEnvironment;
 
 /** All {@code pool.*} properties, read and checked at one moment. */
 public final class PoolConfiguration {
-  private static final PoolProperties DEFAULTS = new PoolProperties();
 
   private final ConfigurableEnvironment environment;
   private final Keys keys;
@@ -34,9 +33,12 @@ public final class PoolConfiguration {
     pools = reader.pools(lazyBeans);
     primary = poolName(reader, Keys.PRIMARY, pools);
     primaryScheduler = poolName(reader, Keys.PRIMARY_SCHEDULER, pools);
-    enableAsync = reader.global(Keys.ENABLE_ASYNC, Boolean.class).orElse(DEFAULTS.isEnableAsync());
+    enableAsync =
+        reader.global(Keys.ENABLE_ASYNC, Boolean.class).orElse(PoolProperties.ENABLE_ASYNC);
     shutdownTimeout =
-        reader.global(Keys.SHUTDOWN_TIMEOUT, Duration.class).orElse(DEFAULTS.getShutdownTimeout());
+        reader
+            .global(Keys.SHUTDOWN_TIMEOUT, Duration.class)
+            .orElse(Duration.ofSeconds(PoolProperties.SHUTDOWN_SECONDS));
     if (shutdownTimeout.isNegative()) {
       reader.problems.add(
           problem(global(Keys.SHUTDOWN_TIMEOUT), "It is negative.", "Use zero or more."));

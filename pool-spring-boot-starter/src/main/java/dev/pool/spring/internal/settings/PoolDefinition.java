@@ -2,11 +2,10 @@ package dev.pool.spring.internal.settings;
 
 import dev.pool.PoolBuilder;
 import dev.pool.ThreadPool;
-import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ public final class PoolDefinition {
 
   PoolDefinition(Keys.Entry entry, Map<Setting, Object> values, LazyBeans lazyBeans) {
     this.entry = entry;
-    this.values = new EnumMap<>(values);
+    this.values = new TreeMap<>(values);
     this.lazyBeans = lazyBeans;
   }
 
@@ -41,17 +40,21 @@ public final class PoolDefinition {
 
   /** Returns what travels with the pool's tasks. */
   public ContextMode context() {
-    return (ContextMode) values.getOrDefault(Setting.CONTEXT, ContextMode.MDC);
+    return valueOf("context") instanceof ContextMode mode ? mode : ContextMode.MDC;
   }
 
   /** Returns the {@code daemon} setting, or null if it is not set. */
   public @Nullable Boolean daemon() {
-    return (Boolean) values.get(Setting.DAEMON);
+    return (Boolean) valueOf("daemon");
   }
 
   /** Returns the {@code virtual-threads} setting, or null if it is not set. */
   public @Nullable Boolean virtualThreads() {
-    return (Boolean) values.get(Setting.VIRTUAL_THREADS);
+    return (Boolean) valueOf("virtual-threads");
+  }
+
+  private @Nullable Object valueOf(String key) {
+    return values.get(Setting.named(key).orElseThrow());
   }
 
   /** Returns the handler, policy and thread factory beans that the settings name. */
@@ -97,7 +100,7 @@ public final class PoolDefinition {
   }
 
   private Stream<Setting> differences(PoolDefinition other) {
-    return Arrays.stream(Setting.values())
+    return Setting.ALL.stream()
         .filter(setting -> !Objects.equals(comparable(setting), other.comparable(setting)));
   }
 

@@ -13,7 +13,7 @@ public final class SettingsView {
   /** Returns every setting that a pool reports. */
   public static Map<String, Object> of(PoolSettings settings) {
     Map<String, Object> view = new LinkedHashMap<>();
-    for (Setting setting : Setting.values()) {
+    for (Setting setting : Setting.ALL) {
       Object value = setting.valueIn(settings);
       if (value != null) {
         view.put(setting.camelCaseKey(), Values.display(value));

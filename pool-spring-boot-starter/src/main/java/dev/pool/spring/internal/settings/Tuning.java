@@ -4,17 +4,17 @@ import dev.pool.InvalidSettingsException;
 import dev.pool.ThreadPool;
 import dev.pool.spring.internal.settings.Values.BadValueException;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.springframework.beans.factory.ListableBeanFactory;
 
 /** Changes a running pool from settings given as text, which is read as in a settings file. */
 public final class Tuning {
   private final ThreadPool pool;
   private final ListableBeanFactory beans;
-  private final Map<Setting, Object> values = new EnumMap<>(Setting.class);
+  private final Map<Setting, Object> values = new TreeMap<>();
   private final List<ConfigurationProblem> problems = new ArrayList<>();
 
   private Tuning(ThreadPool pool, ListableBeanFactory beans) {

@@ -8,12 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pool.FrameworkAccess;
-import dev.pool.LiveSettings;
 import dev.pool.PoolBuilder;
+import dev.pool.PoolSettings;
 import dev.pool.ThreadPool;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,12 +28,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** Holds the settings reference, the configuration metadata and the builder together. */
 @Timeout(60)
 class ReferenceAgreesTest {
   private static final Map<String, JsonNode> METADATA = new HashMap<>();
+  static final List<Setting> SETTINGS = Setting.ALL;
   private static String reference;
 
   @BeforeAll
@@ -47,7 +49,7 @@ class ReferenceAgreesTest {
   @Test
   void theReferenceListsExactlyTheSettings() {
     assertThat(table("Settings of a pool").keySet())
-        .containsExactlyElementsOf(Arrays.stream(Setting.values()).map(Setting::key).toList());
+        .containsExactlyElementsOf(Setting.ALL.stream().map(Setting::key).toList());
     assertThat(table("Rejection policies").keySet()).hasSameElementsAs(Policies.names());
   }
 
@@ -55,7 +57,7 @@ class ReferenceAgreesTest {
   void theMetadataDescribesExactlyTheSettings() {
     List<String> keys = new ArrayList<>(table("Settings of the application").keySet());
     assertThat(keys).hasSameElementsAs(Keys.GLOBALS.stream().map(key -> "pool." + key).toList());
-    Arrays.stream(Setting.values()).forEach(setting -> keys.add("pool.defaults." + setting.key()));
+    Setting.ALL.stream().forEach(setting -> keys.add("pool.defaults." + setting.key()));
     keys.addAll(List.of("pool.executors", "pool.schedulers"));
 
     assertThat(METADATA.keySet())
@@ -90,18 +92,16 @@ class ReferenceAgreesTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @FieldSource("SETTINGS")
   void aSettingHasOneMethodAndIsLiveEverywhereOrNowhere(Setting setting) {
     List<String> row = table("Settings of a pool").get(setting.key());
 
     assertThat(row.get(2)).isEqualTo(setting.camelCaseKey());
-    assertThat(setting.isLive())
-        .isEqualTo(row.get(3).equals("yes"))
-        .isEqualTo(setters(LiveSettings.class).contains(setting.camelCaseKey()));
+    assertThat(setting.isLive()).isEqualTo(row.get(3).equals("yes"));
   }
 
   @ParameterizedTest
-  @EnumSource
+  @FieldSource("SETTINGS")
   void aSettingHasOneDefault(Setting setting) {
     String documented = table("Settings of a pool").get(setting.key()).get(1);
     JsonNode metadata = METADATA.get("pool.defaults." + setting.key());
@@ -111,23 +111,31 @@ class ReferenceAgreesTest {
         "context", Values.display(read(properties("pool.executors.a=")).pools().get(0).context()));
     String value = actual.getOrDefault(setting.camelCaseKey(), "").toString();
 
-    switch (setting) {
-      case CORE_SIZE -> {
+    switch (setting.key()) {
+      case "core-size" -> {
         assertThat(documented).startsWith(value + ",");
         assertThat(metadata.get("description").asText()).endsWith("else " + value + ".");
       }
-      case MAX_SIZE -> {
+      case "max-size" -> {
         assertThat(documented).startsWith("core-size");
         assertThat(value).isEqualTo(actual.get("coreSize").toString());
       }
-      case DAEMON -> assertThat(metadata.has("defaultValue")).isFalse();
-      case THREAD_NAME_PREFIX, QUEUE_TIMEOUT, RUN_TIMEOUT -> {
+      case "daemon" -> assertThat(metadata.has("defaultValue")).isFalse();
+      case "thread-name-prefix", "queue-timeout", "run-timeout" -> {
         assertThat(documented).isEqualTo(value);
         assertThat(metadata.has("defaultValue")).isFalse();
       }
       default ->
           assertThat(value).isEqualTo(documented).isEqualTo(metadata.path("defaultValue").asText());
     }
+  }
+
+  @Test
+  void everySettingThatTheCoreReportsIsDeclared() {
+    assertThat(PoolSettings.class.getRecordComponents())
+        .extracting(RecordComponent::getName)
+        .hasSameElementsAs(
+            SettingsView.of(FrameworkAccess.check(ThreadPool.builder("a"), false)).keySet());
   }
 
   @Test
