@@ -63,6 +63,10 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <useModulePath>false</useModulePath>
+          <compilerArgs combine.children="append">
+            <!-- A concatenation that is first linked on a full stack stays broken, on Java 25. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>

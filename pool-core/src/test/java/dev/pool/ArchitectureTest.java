@@ -43,6 +43,7 @@ class ArchitectureTest {
           "base",
           "task",
           "worker",
+          "lending",
           "admission",
           "schedule",
           "sizing",
@@ -137,14 +138,15 @@ class ArchitectureTest {
   void nothingIsBuiltOnTheJdksPoolsOrFutureTask() {
     noClasses()
         .should()
-        .dependOnClassesThat()
-        .belongToAnyOf(
-            AbstractExecutorService.class,
-            Executors.class,
-            ForkJoinPool.class,
-            FutureTask.class,
-            ScheduledThreadPoolExecutor.class,
-            ThreadPoolExecutor.class)
+        .dependOnClassesThat(
+            belongToAnyOf(
+                    AbstractExecutorService.class,
+                    Executors.class,
+                    ForkJoinPool.class,
+                    FutureTask.class,
+                    ScheduledThreadPoolExecutor.class,
+                    ThreadPoolExecutor.class)
+                .and(not(belongToAnyOf(ForkJoinPool.ManagedBlocker.class))))
         .check(CORE);
   }
 }

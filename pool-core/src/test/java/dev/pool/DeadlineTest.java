@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -262,5 +263,25 @@ class DeadlineTest extends PoolFixture {
     }
     overrunning.awaitInterrupt();
     assertThat(pool.stats().droppedCount(DropReason.EXPIRED)).isLessThan(5_000);
+  }
+
+  @Test
+  void interruptThatBlocksHoldsUpNoOtherDeadline() {
+    Gate closingChannel = gate();
+    ThreadFactory threads =
+        task ->
+            new Thread(task) {
+              @Override
+              public void interrupt() {
+                if (closingChannel.arrivals() == 0) {
+                  closingChannel.run();
+                }
+                super.interrupt();
+              }
+            };
+    ThreadPool pool = start(builder(2, 10).threadFactory(threads).runTimeout(SHORT));
+    pool.execute(gate());
+    closingChannel.awaitArrival();
+    assertTimedOut(pool.submit(gate()), "run-timeout");
   }
 }

@@ -158,36 +158,18 @@ class NestedWaitTest extends PoolFixture {
   }
 
   @Test
-  void childIsNotRescuedWhileAThreadCouldStillTakeIt() throws Exception {
+  void childRunsInItsParentsPlaceWhileOtherThreadsAreBusy() throws Exception {
     ThreadPool pool = start(2, 10);
-    Gate busy = occupy(pool);
-    Future<Integer> parent = pool.submit(() -> depth(pool, 1));
-
-    consistently(() -> assertThat(parent).isNotDone());
-
-    busy.open();
-    assertThat(resultOf(parent)).isEqualTo(1);
-    assertThat(pool.stats().rescuedCount()).isZero();
+    occupy(pool);
+    assertThat(resultOf(pool.submit(() -> depth(pool, 1)))).isEqualTo(1);
+    assertThat(pool.stats().rescuedCount()).isOne();
   }
 
   @Test
-  void timedWaitIsNotRescued() {
+  void timedWaitOnAPoolOfOneThreadTimesOut() {
     ThreadPool pool = start(1, 10);
     assertThat(failureOf(pool.submit(() -> pool.submit(NOTHING).get(SHORT.toNanos(), NANOSECONDS))))
         .isInstanceOf(TimeoutException.class);
-  }
-
-  @Test
-  void rescueComesWhenTheLastBusyThreadLeaves() throws Exception {
-    ThreadPool pool = start(3, 10);
-    Gate busy = occupy(pool);
-    List<Future<Integer>> parents = onBothThreads(pool, () -> depth(pool, 1));
-    eventually(() -> assertThat(pool.stats().queueSize()).isEqualTo(2));
-
-    pool.reconfigure(settings -> settings.coreSize(2));
-    busy.open();
-
-    assertThat(parents).map(PoolFixture::resultOf).containsExactly(1, 1);
   }
 
   @Test

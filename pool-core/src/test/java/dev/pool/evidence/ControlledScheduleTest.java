@@ -13,6 +13,7 @@ import dev.pool.ScheduledThreadPool;
 import dev.pool.ThreadPool;
 import dev.pool.evidence.Watchdog.Body;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -21,6 +22,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -115,6 +117,28 @@ class ControlledScheduleTest {
                 Future<Integer> other = pool.submit(meet);
                 assertThat(one.get() + other.get()).isEqualTo(1);
               });
+        });
+  }
+
+  /** No helper thread runs here, so a lending that is missed is never made up for. */
+  @Test
+  void parentsThatWaitAsTheirSparesFinishGetEachChildRun() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool = schedule.build(idle(2));
+          CyclicBarrier bothRun = new CyclicBarrier(3);
+          Semaphore go = new Semaphore(0);
+          Callable<Integer> parent =
+              () -> {
+                bothRun.await();
+                go.acquire();
+                return pool.submit(() -> 1).get()
+                    + pool.submitCompletable(() -> 1).thenApplyAsync(n -> n, pool).join();
+              };
+          List<Future<Integer>> parents = List.of(pool.submit(parent), pool.submit(parent));
+          bothRun.await();
+          schedule.race(go::release, go::release);
+          assertThat(parents.get(0).get() + parents.get(1).get()).isEqualTo(4);
         });
   }
 

@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pool.PoolBuilder;
+import dev.pool.PoolFutureTask;
 import dev.pool.PoolListener;
 import dev.pool.PoolView;
 import dev.pool.QueueOrder;
@@ -345,6 +346,52 @@ class FaultTest {
                 .give(submit(pool));
           }
           faults.strike(bothRun::await);
+        });
+  }
+
+  @Test
+  void runningAUsersFutureOnTheCaller() throws Exception {
+    Faults.explore(
+        (faults, audit) -> {
+          ThreadPool pool =
+              audit.of(
+                  threads(1)
+                      .queueCapacity(0)
+                      .rejectionPolicy(RejectionPolicy.callerRuns())
+                      .build());
+          audit.occupy(pool);
+          Probe probe = audit.task();
+          PoolFutureTask<String> own = new PoolFutureTask<>(probe);
+          faults.strike(
+              () ->
+                  probe.give(
+                      unused -> {
+                        pool.execute(own);
+                        return own;
+                      }));
+        });
+  }
+
+  @Test
+  void lendingToAFamily() throws Exception {
+    Faults.explore(
+        (faults, audit) -> {
+          ThreadPool pool = audit.of(threads(2).build());
+          CyclicBarrier bothRun = new CyclicBarrier(3);
+          List<Probe> parents = new ArrayList<>();
+          for (int i = 0; i < 2; i++) {
+            Watchdog.Body parent =
+                () -> {
+                  bothRun.await();
+                  CompletableFuture.runAsync(() -> {}, pool).join();
+                };
+            parents.add(audit.task(parent).give(submit(pool)));
+          }
+          faults.strike(
+              () -> {
+                bothRun.await();
+                faults.await(() -> parents.stream().allMatch(Probe::isOver));
+              });
         });
   }
 }

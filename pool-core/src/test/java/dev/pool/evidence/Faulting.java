@@ -29,7 +29,7 @@ final class Faulting extends OnACopy {
               "lang.(Thread.UncaughtExceptionHandler|invoke.VarHandle).*",
               "time.Duration.get.*",
               "util.(Objects\\.require.*|function\\..*|BitSet\\.(clear|length))",
-              "util.(List\\.(get|set|size|isEmpty|clear)|(Map|Set)\\.(size|remove))",
+              "util.(List\\.(get|set|size|isEmpty|clear)|(Map|IdentityHashMap|Set)\\.(size|get|remove))",
               "util.(Tree|Abstract)Map\\.(get|remove|isEmpty|firstKey|lastKey|higherKey)",
               "util.concurrent.atomic.Atomic(Long|Integer|.*FieldUpdater)\\..*",
               "util.concurrent.(locks.LockSupport.*|TimeUnit\\.(convert|to.*))",

@@ -19,6 +19,7 @@ enum FullStack {
   EXECUTE((pool, task) -> () -> pool.execute(task), false),
   SUBMIT_KEYED((pool, task) -> () -> pool.forKey("key").submit(task), false),
   SUBMIT_CHAINED((pool, task) -> () -> pool.submitCompletable(Executors.callable(task)), false),
+
   SCHEDULE((pool, task) -> () -> ((ScheduledThreadPool) pool).schedule(task, 0, DAYS), true),
   CANCEL_TIMER(
       (pool, task) -> {
@@ -84,10 +85,7 @@ enum FullStack {
       try {
         call.run();
         through++;
-      } catch (StackOverflowError
-          | RejectedExecutionException
-          | InternalError
-          | BootstrapMethodError tooDeep) {
+      } catch (StackOverflowError | RejectedExecutionException | InternalError tooDeep) {
         failed++;
       }
     }

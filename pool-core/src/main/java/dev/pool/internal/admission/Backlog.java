@@ -3,6 +3,7 @@ package dev.pool.internal.admission;
 import dev.pool.DropReason;
 import dev.pool.internal.task.Job;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
  * All that a pool has accepted and not started. A plain pool and a scheduler keep it differently.
@@ -18,6 +19,9 @@ public interface Backlog {
    * Whether a worker that is idle beside an empty queue could take this task if the pool is full.
    */
   boolean idleWorkerHelps(Runnable task);
+
+  /** Admits a task that {@code lend} can start at once, unless that would break an order. */
+  boolean admitOnLoan(Runnable task, BooleanSupplier lend);
 
   /** Says what is full, and which settings would give more room. */
   Fullness fullness(Runnable task, String queueState);

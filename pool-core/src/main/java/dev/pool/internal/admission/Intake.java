@@ -3,9 +3,11 @@ package dev.pool.internal.admission;
 import static dev.pool.internal.sync.Clock.FOREVER;
 
 import dev.pool.internal.base.RunState;
+import dev.pool.internal.lending.Families;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.sync.Headroom;
 import dev.pool.internal.task.Batch;
+import dev.pool.internal.task.Child;
 import dev.pool.internal.task.Envelopes;
 import dev.pool.internal.task.Job;
 import dev.pool.internal.task.RunnableJob;
@@ -22,6 +24,7 @@ public final class Intake implements Batch.Gate {
   private final Backlog backlog;
   private final Placement placement;
   private final Overflow overflow;
+  private final Families families;
 
   public Intake(
       RunState runState,
@@ -30,7 +33,8 @@ public final class Intake implements Batch.Gate {
       Envelopes envelopes,
       Backlog backlog,
       Placement placement,
-      Overflow overflow) {
+      Overflow overflow,
+      Families families) {
     this.runState = runState;
     this.queue = queue;
     this.idle = idle;
@@ -38,18 +42,24 @@ public final class Intake implements Batch.Gate {
     this.backlog = backlog;
     this.placement = placement;
     this.overflow = overflow;
+    this.families = families;
   }
 
   /** The shortest way in, for a bare task and a pool that has its threads. */
   public void execute(Runnable task) {
     Headroom.require();
-    if (runState.workers() < runState.config().queuesBareTasksFrom
-        || task instanceof Job
-        || !queue.offer(task, 0)) {
+    if (runState.workers() < runState.config().queuesBareTasksFrom || task instanceof Job) {
       execute(task, TaskOptions.NONE);
-    } else if (!idle.wakeOne() && !placement.keepsQueued(task)) {
-      overflow.handle(task, FOREVER);
+      return;
     }
+    Child child = families.childFor(task);
+    Runnable queued = child == null ? task : child;
+    if (!queue.offer(queued, 0)) {
+      admit(queued, FOREVER);
+    } else if (!idle.wakeOne() && !placement.keepsQueued(queued)) {
+      overflow.handle(queued, FOREVER);
+    }
+    families.admitted(child);
   }
 
   public void execute(Runnable task, TaskOptions options) {
@@ -60,7 +70,9 @@ public final class Intake implements Batch.Gate {
       submit(new RunnableJob(task), options, FOREVER);
     } else {
       Headroom.require();
-      admit(task, FOREVER);
+      Child child = families.childFor(task);
+      admit(child == null ? task : child.queued(), FOREVER);
+      families.admitted(child);
     }
   }
 
@@ -91,7 +103,9 @@ public final class Intake implements Batch.Gate {
 
   private boolean enter(Job<?> job, Way way, long patience) {
     boolean refused = true;
+    Child child;
     try {
+      child = families.childFor(job);
       envelopes.beginWait(job);
       if (!backlog.admit(job, 0, false) && !overflow.findsRoom(job)) {
         if (way == Way.IF_ROOM) {
@@ -107,6 +121,7 @@ public final class Intake implements Batch.Gate {
       }
     }
     Tasks.queued(job);
+    families.admitted(child);
     return true;
   }
 

@@ -262,6 +262,19 @@ public final class Lanes {
     return member != null && lanes.containsKey(member.key);
   }
 
+  /** Returns the last job of the line that this task, which is being submitted, would join. */
+  @Nullable Runnable lastBefore(Runnable task) {
+    Member member = memberOf(task);
+    Lane lane = member == null ? null : lanes.get(member.key);
+    lock.lock();
+    try {
+      Member last = lane == null ? null : lane.members.last();
+      return last == null ? null : last.job;
+    } finally {
+      lock.state = FREE;
+    }
+  }
+
   /** Returns the job at the front of this job's line, or the job itself if it is in none. */
   public Runnable leaderOf(Runnable task) {
     Member member = memberOf(task);

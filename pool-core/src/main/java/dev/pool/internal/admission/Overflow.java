@@ -4,15 +4,19 @@ import dev.pool.DropReason;
 import dev.pool.PoolSettings;
 import dev.pool.internal.base.Failures;
 import dev.pool.internal.base.RunState;
+import dev.pool.internal.lending.Lending;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.queue.TaskQueue.Candidate;
+import dev.pool.internal.sync.Clock;
 import dev.pool.internal.task.JobRunner;
+import dev.pool.internal.task.NestedWait;
 import dev.pool.internal.task.Tasks;
 import dev.pool.internal.worker.BlockedCallers;
 import dev.pool.internal.worker.Workers;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +39,7 @@ public final class Overflow implements RejectedTask.Choices {
   private final Lanes lanes;
   private final Drops drops;
   private final BlockedCallers blocked;
+  private final Lending lending;
   private final JobRunner runner;
   private final Failures failures;
   private final AtomicLong rejected = new AtomicLong();
@@ -49,6 +54,7 @@ public final class Overflow implements RejectedTask.Choices {
       Lanes lanes,
       Drops drops,
       BlockedCallers blocked,
+      Lending lending,
       JobRunner runner,
       Failures failures) {
     this.name = name;
@@ -60,6 +66,7 @@ public final class Overflow implements RejectedTask.Choices {
     this.lanes = lanes;
     this.drops = drops;
     this.blocked = blocked;
+    this.lending = lending;
     this.runner = runner;
     this.failures = failures;
   }
@@ -151,7 +158,20 @@ public final class Overflow implements RejectedTask.Choices {
 
   @Override
   public boolean waitForRoom(Runnable task, long patience) throws InterruptedException {
-    return blocked.await(() -> admission.tryPatiently(task, 0), Tasks.key(task) != null, patience);
+    long deadline = Clock.in(patience);
+    boolean keyed = Tasks.key(task) != null;
+    BooleanSupplier lend = () -> patience > 0 && lending.lendTo(task);
+    try (NestedWait nested = lending.beginWaitForRoom(lanes.lastBefore(task))) {
+      BooleanSupplier attempt =
+          () ->
+              admission.tryPatiently(task, 0)
+                  || (nested != null && backlog.admitOnLoan(task, lend));
+      boolean admitted = blocked.await(attempt, keyed, patience);
+      if (admitted && nested != null) {
+        lending.awaitOwnPlace(nested, deadline);
+      }
+      return admitted;
+    }
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.pool.internal.task.Job;
 import dev.pool.internal.task.Tasks;
 import dev.pool.internal.worker.Roster;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** The backlog of a pool without timers, which is just its queue. */
 public final class PlainBacklog implements Backlog {
@@ -34,6 +35,11 @@ public final class PlainBacklog implements Backlog {
   @Override
   public boolean admit(Runnable task, int overdraft, boolean mayGrow) {
     return placement.place(task, overdraft, mayGrow);
+  }
+
+  @Override
+  public boolean admitOnLoan(Runnable task, BooleanSupplier lend) {
+    return Tasks.key(task) == null ? lend.getAsBoolean() : lanes.join((Job<?>) task, 0, lend);
   }
 
   @Override

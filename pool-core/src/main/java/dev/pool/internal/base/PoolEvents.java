@@ -10,7 +10,4 @@ public interface PoolEvents {
 
   /** The pool has work that should be watched. */
   void workArrived();
-
-  /** A thread has ended or a timer has fallen due, which matters to tasks that wait for others. */
-  void waitsAffected();
 }

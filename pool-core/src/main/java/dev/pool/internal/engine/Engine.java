@@ -22,8 +22,10 @@ import dev.pool.internal.base.PoolLog;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.base.Spinning;
 import dev.pool.internal.base.Threads;
+import dev.pool.internal.lending.Families;
+import dev.pool.internal.lending.Lending;
+import dev.pool.internal.lending.WaitWatch;
 import dev.pool.internal.monitor.Gauges;
-import dev.pool.internal.monitor.NestedWaits;
 import dev.pool.internal.monitor.Sampler;
 import dev.pool.internal.monitor.StartRetries;
 import dev.pool.internal.monitor.Watch;
@@ -97,7 +99,7 @@ public final class Engine {
   private final Lanes lanes;
   private final Backlog backlog;
   private final Drops drops;
-  private final NestedWaits nested;
+  private final Lending lending;
   private final Sizer sizer;
   private final Watch watch;
 
@@ -128,7 +130,7 @@ public final class Engine {
     unread = new UnreadFailures(failures, notifier, holds);
     runner = new JobRunner(owner, failures, listeners, deadlines);
 
-    Retirement retirement = new Retirement(runState, this::isDrained, notifier::isStranded);
+    Retirement retirement = new Retirement(runState, this::isDrained, notifier);
     blocked = new BlockedCallers(queue);
     idle =
         queue instanceof UserQueue given
@@ -147,11 +149,36 @@ public final class Engine {
             failures,
             log,
             events);
-    loop =
-        new WorkerLoop(
-            runState, queue, idle, workers, retirement, blocked, runner, notifier, events);
 
     lanes = new Lanes(runState, queue, workers, roster, notifier);
+    WaitWatch waitWatch = new WaitWatch(reminders, notifier, roster, this::lookAtWaits);
+    Families families = new Families(roster, queue, envelopes, waitWatch::wake);
+    lending =
+        new Lending(
+            runState,
+            queue,
+            idle,
+            roster,
+            workers,
+            families,
+            lanes::leaderOf,
+            waitWatch,
+            log,
+            events);
+    loop =
+        new WorkerLoop(
+            runState,
+            queue,
+            idle,
+            workers,
+            retirement,
+            blocked,
+            runner,
+            lending,
+            roster,
+            notifier,
+            events);
+
     Placement placement = new Placement(runState, queue, idle, workers, lanes, events);
     backlog =
         scheduled
@@ -169,15 +196,14 @@ public final class Engine {
     Admission admission = new Admission(runState, queue, backlog, idle, roster, workers, spinning);
     Overflow overflow =
         new Overflow(
-            name, runState, queue, backlog, admission, workers, lanes, drops, blocked, runner,
-            failures);
-    intake = new Intake(runState, queue, idle, envelopes, backlog, placement, overflow);
+            name, runState, queue, backlog, admission, workers, lanes, drops, blocked, lending,
+            runner, failures);
+    intake = new Intake(runState, queue, idle, envelopes, backlog, placement, overflow, families);
     scheduler =
         backlog instanceof ScheduledBacklog timed
             ? new Scheduler(intake, timed, roster, failures)
             : null;
 
-    nested = new NestedWaits(owner, runState, queue, roster, workers, lanes, notifier, log);
     sizer =
         new Sizer(
             runState,
@@ -196,12 +222,7 @@ public final class Engine {
             runState, queue, backlog, idle, roster, workers, loop, overflow, drops, failures,
             sampler, sizer);
     StartRetries retries = new StartRetries(runState, queue, workers, drops, notifier);
-    Runnable eachRound =
-        () -> {
-          retries.look();
-          nested.lookAgainSoon();
-        };
-    watch = new Watch(runState, reminders, notifier, sampler, gauges, sizer, log, eachRound);
+    watch = new Watch(runState, reminders, notifier, sampler, gauges, sizer, log, retries::look);
 
     Runnable tidyUp =
         () -> {
@@ -222,6 +243,7 @@ public final class Engine {
             blocked,
             holds,
             listeners,
+            lending,
             notifier,
             tidyUp);
   }
@@ -270,6 +292,10 @@ public final class Engine {
     idle.wakeAll();
   }
 
+  private void lookAtWaits() {
+    lending.look();
+  }
+
   private boolean isDrained() {
     return backlog.placesTaken() == 0;
   }
@@ -297,11 +323,6 @@ public final class Engine {
     @Override
     public void workArrived() {
       watch.wake();
-    }
-
-    @Override
-    public void waitsAffected() {
-      nested.lookAgainSoon();
     }
   }
 
@@ -342,6 +363,11 @@ public final class Engine {
     }
 
     @Override
+    public void reportOverdue() {
+      unread.reportOverdue();
+    }
+
+    @Override
     public void seeThrough(Chore step) {
       notifier.tryHere(step);
     }
@@ -358,14 +384,11 @@ public final class Engine {
 
     @Override
     public @Nullable NestedWait beginWait(
-        Future<?> future, Consumer<List<Runnable>> nameNeeds, long patience) {
-      notifier.standIn(); // The awaited future's own completion may be stranded.
-      return nested.begin(future, nameNeeds, patience);
-    }
-
-    @Override
-    public void needsChanged() {
-      nested.lookAgain();
+        Future<?> future, Consumer<NestedWait> nameNeeds, long patience) {
+      if (runState.workers() == 0) {
+        notifier.standIn(); // The awaited future's own completion may be stranded.
+      }
+      return lending.begin(future, nameNeeds, patience);
     }
   }
 }

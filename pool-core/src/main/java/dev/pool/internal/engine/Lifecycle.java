@@ -8,6 +8,7 @@ import dev.pool.internal.admission.Backlog;
 import dev.pool.internal.base.Holds;
 import dev.pool.internal.base.Listeners;
 import dev.pool.internal.base.RunState;
+import dev.pool.internal.lending.Lending;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.sync.Clock;
 import dev.pool.internal.sync.Headroom;
@@ -31,6 +32,7 @@ public final class Lifecycle {
   private final BlockedCallers blocked;
   private final Holds holds;
   private final Listeners listeners;
+  private final Lending lending;
   private final Notifier notifier;
   private final Runnable tidyUp;
   private final CountDownLatch terminated = new CountDownLatch(1);
@@ -47,6 +49,7 @@ public final class Lifecycle {
       BlockedCallers blocked,
       Holds holds,
       Listeners listeners,
+      Lending lending,
       Notifier notifier,
       Runnable tidyUp) {
     this.runState = runState;
@@ -58,6 +61,7 @@ public final class Lifecycle {
     this.blocked = blocked;
     this.holds = holds;
     this.listeners = listeners;
+    this.lending = lending;
     this.notifier = notifier;
     this.tidyUp = tidyUp;
   }
@@ -106,6 +110,7 @@ public final class Lifecycle {
 
   private void announce(boolean wasRunning) {
     idle.wakeAll();
+    lending.wakeSpares();
     if (wasRunning) {
       listeners.onShutdown();
     }
@@ -142,10 +147,12 @@ public final class Lifecycle {
     Headroom.require();
     long deadline = Clock.in(patience);
     // With no worker left, nobody else would finish a shutdown that met a full heap.
-    while (notifier.standIn() && Clock.now() < deadline) {
-      if (Thread.interrupted()) {
-        throw new InterruptedException();
-      }
+    long pause = notifier.untilStandIn();
+    while (pause < deadline - Clock.now()
+        && runState.state() != PoolState.TERMINATED
+        && !terminated.await(pause, NANOSECONDS)) {
+      notifier.standIn();
+      pause = notifier.untilStandIn();
     }
     return runState.state() == PoolState.TERMINATED
         || terminated.await(deadline - Clock.now(), NANOSECONDS);

@@ -68,7 +68,6 @@ public final class Gauges {
     int ownWorker = self != null && !self.spare ? 1 : 0;
     return queue.size() == 0
         && idle.count() >= runState.workers() - ownWorker
-        && workers.spares() == 0
         && roster.active() <= ownWorker
         && queue.size() == 0;
   }

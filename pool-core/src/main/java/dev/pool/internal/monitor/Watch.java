@@ -74,7 +74,9 @@ public final class Watch extends Reminder {
     } catch (VirtualMachineError noTimerThread) {
       awake.set(0);
       log.noThread(noTimerThread);
-      notifier.retry(goingOn);
+      if (runState.isRunning()) {
+        notifier.retry(goingOn); // Not after a shutdown, which it could hold up for ever.
+      }
     }
   }
 

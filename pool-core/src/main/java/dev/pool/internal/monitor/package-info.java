@@ -1,4 +1,4 @@
-/** Looks at a running pool: its counts, its stalls, and the waits of its tasks for each other. */
+/** Looks at a running pool: its counts and its stalls. */
 @NullMarked
 package dev.pool.internal.monitor;
 

@@ -48,7 +48,7 @@ public final class DueJobs implements Timer.Receiver<TimerJob<?>> {
     if (workers.signalNeedsThread()) {
       notifier.post(threadStart); // The timer thread must not call the user's thread factory.
     }
-    events.waitsAffected();
+
     events.workArrived();
   }
 }

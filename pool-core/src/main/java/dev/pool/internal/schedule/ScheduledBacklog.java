@@ -21,6 +21,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -151,6 +152,23 @@ public final class ScheduledBacklog implements Backlog, PeriodicJob.Keeper {
       timer.remove(job); // A cancel looked for it just before it was there.
     }
     return added;
+  }
+
+  @Override
+  public boolean admitOnLoan(Runnable task, BooleanSupplier lend) {
+    if (task instanceof TimerJob || Tasks.key(task) != null) {
+      return false;
+    }
+    places.incrementAndGet(); // It gives that back as it starts.
+    boolean lent = false;
+    try {
+      lent = lend.getAsBoolean();
+      return lent;
+    } finally {
+      if (!lent) {
+        places.decrementAndGet();
+      }
+    }
   }
 
   @Override

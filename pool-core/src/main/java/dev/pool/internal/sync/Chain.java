@@ -33,6 +33,11 @@ public final class Chain<L extends Chain.Link> {
     return (L) ((Link) item).next;
   }
 
+  @SuppressWarnings("unchecked")
+  public @Nullable L last() {
+    return first == null ? null : (L) first.previous;
+  }
+
   public void addFirst(L item) {
     Link link = item;
     link.next = first;

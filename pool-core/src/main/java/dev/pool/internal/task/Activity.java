@@ -2,6 +2,7 @@ package dev.pool.internal.task;
 
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one worker is doing, for other threads to see. Only that worker writes it. */
@@ -13,6 +14,9 @@ public class Activity {
   private static final AtomicReferenceFieldUpdater<Activity, @Nullable Object> JOB =
       AtomicReferenceFieldUpdater.newUpdater(Activity.class, Object.class, "job");
 
+  private static final AtomicReferenceFieldUpdater<Activity, @Nullable Family> FAMILY =
+      AtomicReferenceFieldUpdater.newUpdater(Activity.class, Family.class, "family");
+
   // The two counters are written for every task, so they lie a cache line away from other objects.
   @SuppressWarnings("UnusedVariable")
   private long pad0, pad1, pad2, pad3, pad4, pad5, pad6;
@@ -20,6 +24,12 @@ public class Activity {
   private volatile long phase;
   private volatile long completed;
   private volatile @Nullable Object job;
+  private volatile @Nullable Family family;
+  private volatile @Nullable NestedWait nestedWait;
+
+  /** The family of the nearest ancestor of its task, if that was running as the task began. */
+  private @Nullable Family ancestor;
+
   private long passedOnIn = -1;
 
   /** No other live worker of the pool has it. */
@@ -43,7 +53,7 @@ public class Activity {
   }
 
   /** Says that the task's body has returned. */
-  final void becomeFree() {
+  public final void becomeFree() {
     PHASE.lazySet(this, (phase + 1) & ~1L);
   }
 
@@ -61,6 +71,47 @@ public class Activity {
     boolean may = job instanceof OneShotJob && passedOnIn != phase;
     passedOnIn = phase;
     return may;
+  }
+
+  public final @Nullable NestedWait nestedWait() {
+    return nestedWait;
+  }
+
+  public final void nestedWait(@Nullable NestedWait wait) {
+    nestedWait = wait;
+  }
+
+  /** Returns what its task has queued, if anything. */
+  public final @Nullable Family family() {
+    return family;
+  }
+
+  public final Family ownFamily() {
+    Family own = family;
+    if (own == null) {
+      own = new Family(ancestor);
+      FAMILY.lazySet(this, own);
+    }
+    return own;
+  }
+
+  final void descendFrom(@Nullable Family parents) {
+    Family running = Family.nearestRunning(parents);
+    if (running != null) {
+      ancestor = running;
+    }
+  }
+
+  public final boolean hasRelatives() {
+    return family != null || ancestor != null;
+  }
+
+  /** Returns whether an ancestor has inherited the children. */
+  public final boolean endFamily(Predicate<Runnable> mayWait) {
+    Family own = family;
+    FAMILY.lazySet(this, null);
+    ancestor = null;
+    return own != null && own.end(mayWait);
   }
 
   final void countCompleted() {

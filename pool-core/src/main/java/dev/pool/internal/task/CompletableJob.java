@@ -127,6 +127,7 @@ public final class CompletableJob<V extends @Nullable Object> extends Job<V> {
       release();
       owner.holdUnread(this, failure, job.context());
       failed = false;
+      owner.reportOverdue();
     }
 
     private boolean isUnread() {

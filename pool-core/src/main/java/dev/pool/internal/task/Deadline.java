@@ -1,5 +1,7 @@
 package dev.pool.internal.task;
 
+import static dev.pool.internal.sync.Clock.FOREVER;
+
 import dev.pool.internal.sync.Clock;
 import dev.pool.internal.timer.Chore;
 import dev.pool.internal.timer.Notifier;
@@ -20,6 +22,7 @@ abstract class Deadline extends Reminder {
         @Override
         protected void perform() {
           if (!arm()) {
+            strikeOnce();
             endJob();
           }
         }
@@ -29,6 +32,7 @@ abstract class Deadline extends Reminder {
   private boolean armed;
   private boolean disarmed;
   private boolean passed;
+  private boolean struck;
 
   Deadline(Timer<Reminder> timer, Notifier notifier, Duration limit) {
     this.timer = timer;
@@ -36,11 +40,20 @@ abstract class Deadline extends Reminder {
     this.limit = Clock.nanos(limit);
   }
 
+  /** Called on the timer thread as the deadline passes. Returns whether it is urgent. */
+  abstract boolean onPassed();
+
   /**
-   * Called on the timer thread as the deadline passes, under the lock that {@link #disarm} takes.
-   * Returns whether ending the job should go before other chores.
+   * Called once after that, under the lock that {@link #disarm} takes, unless the job has moved on.
    */
-  abstract boolean strike();
+  void strike() {}
+
+  private synchronized void strikeOnce() {
+    if (!disarmed && !struck) {
+      struck = true;
+      strike();
+    }
+  }
 
   /** Ends the job's future. Both the notifier and the worker may call it. */
   abstract void endJob();
@@ -89,8 +102,11 @@ abstract class Deadline extends Reminder {
         return;
       }
       passed = true;
-      urgent = strike();
+      urgent = onPassed();
     }
     notifier.post(nextStep, urgent);
+    if (notifier.untilStandIn() != FOREVER) {
+      strikeOnce(); // The task may be what keeps the heap full.
+    }
   }
 }

@@ -62,7 +62,7 @@ public final class Deadlines {
     }
 
     @Override
-    boolean strike() {
+    boolean onPassed() {
       return false;
     }
 
@@ -94,12 +94,16 @@ public final class Deadlines {
       this.limit = limit;
     }
 
-    /** Here and not on the notifier, which may be busy with slow callbacks. */
     @Override
-    boolean strike() {
+    boolean onPassed() {
       failures.count();
-      failures.interrupt(thread);
       return true;
+    }
+
+    /** Not for the timer thread: an interrupt closes the task's channel, which can block. */
+    @Override
+    void strike() {
+      failures.interrupt(thread);
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.pool.TaskContext;
 import dev.pool.internal.base.Config;
 import org.jspecify.annotations.Nullable;
 
-/** All that a job carries beyond its task: options, context, timestamp and deadline. */
+/** All that a job carries beyond its task: options, context, family, timestamp and deadline. */
 final class Envelope {
   /** The settings in force when the task was submitted. */
   final Config config;
@@ -12,6 +12,7 @@ final class Envelope {
   final TaskOptions options;
   @Nullable TaskContext context;
   @Nullable Turn turn;
+  @Nullable Family family;
   @Nullable Deadline queueDeadline;
   long waitingSince;
 

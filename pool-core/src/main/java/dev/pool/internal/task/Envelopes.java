@@ -61,6 +61,18 @@ public final class Envelopes {
     return null;
   }
 
+  /** Tells a job of this pool who queues it, and returns false for any other task. */
+  public boolean noteFamily(Runnable task, Family family) {
+    if (!(task instanceof Job<?> job && job.owner == owner)) {
+      return false;
+    }
+    if (job.envelope == null) {
+      job.envelope = new Envelope(runState.config(), TaskOptions.NONE);
+    }
+    job.envelope.family = family;
+    return true;
+  }
+
   /** Notes that a job begins to wait for a thread. Call it before the job is queued. */
   public void beginWait(Job<?> job) {
     Envelope envelope = job.envelope;

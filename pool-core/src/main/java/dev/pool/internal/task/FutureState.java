@@ -109,6 +109,9 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
   /** Called as an unwatched future fails. Returns the failure as it is held, if it is. */
   abstract @Nullable HeldFailure failsUnread(Throwable failure);
 
+  /** Follows that, once the future has ended. */
+  abstract void failedUnread();
+
   abstract String cancelMessage(DropReason reason);
 
   /** Waits, by way of {@link #park}, until the future has ended or the time is up. */
@@ -295,6 +298,9 @@ public abstract class FutureState<V extends @Nullable Object> extends Entry
       outcome = held == null ? failure : held;
       state = before | EXCEPTIONAL;
       announce();
+    }
+    if (reason == null && (before & WATCHED) == 0) {
+      failedUnread();
     }
     return true;
   }

@@ -3,7 +3,6 @@ package dev.pool.internal.task;
 import dev.pool.DropReason;
 import dev.pool.TaskContext;
 import dev.pool.internal.sync.Headroom;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +77,13 @@ public abstract class Job<V extends @Nullable Object> extends FutureState<V> {
   }
 
   @Override
+  final void failedUnread() {
+    if (owner != null && !reportsAtOnce()) {
+      owner.reportOverdue();
+    }
+  }
+
+  @Override
   final String cancelMessage(DropReason reason) {
     return owner == null ? "The task was cancelled." : owner.describe(reason);
   }
@@ -90,7 +96,7 @@ public abstract class Job<V extends @Nullable Object> extends FutureState<V> {
     } else if (!owner.awaitBriefly(this, FutureState::hasOutcome, patience)) {
       try (NestedWait nested = owner.beginWait(this, this::nameNeeds, patience)) {
         park(patience, nested);
-        if (nested != null && !hasOutcome()) {
+        if (nested != null && nested.isRefused() && !hasOutcome()) {
           throw nested.refusal();
         }
       }
@@ -98,9 +104,7 @@ public abstract class Job<V extends @Nullable Object> extends FutureState<V> {
   }
 
   /** Names the tasks that must run before this future can end. */
-  void nameNeeds(List<Runnable> needs) {
-    if (!isDone()) {
-      needs.add(this);
-    }
+  void nameNeeds(NestedWait wait) {
+    wait.needs(this, true);
   }
 }

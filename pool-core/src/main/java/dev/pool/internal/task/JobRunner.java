@@ -25,14 +25,20 @@ public final class JobRunner {
     this.deadlines = deadlines;
   }
 
-  public void runOnWorker(Runnable task, Activity worker) {
-    if (task instanceof Job<?> job && job.owner == owner) {
+  public void runOnWorker(Runnable queued, Activity worker) {
+    if (queued instanceof Job<?> job && job.owner == owner) {
+      worker.descendFrom(job.envelope == null ? null : job.envelope.family);
       run(job, worker);
       worker.becomeFree();
       return;
     }
+    Runnable task = queued;
+    if (queued instanceof Child child) {
+      worker.descendFrom(child.family);
+      task = child.task;
+    }
     beforeExecute(task);
-    Throwable failure = runBare(task);
+    Throwable failure = runBare(queued);
     worker.countCompleted();
     worker.becomeFree();
     if (failure != null) {
@@ -51,6 +57,9 @@ public final class JobRunner {
     } else {
       Throwable failure = runBare(task);
       if (failure != null) {
+        if (given instanceof Job<?> own && own.isWaiting()) {
+          own.fail(failure); // Its run found no headroom, and nobody else will run it.
+        }
         failures.report(failure);
       }
     }

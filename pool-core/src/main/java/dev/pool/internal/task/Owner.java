@@ -3,7 +3,6 @@ package dev.pool.internal.task;
 import dev.pool.DropReason;
 import dev.pool.TaskContext;
 import dev.pool.internal.timer.Chore;
-import java.util.List;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -29,6 +28,9 @@ public interface Owner {
   /** Holds a failure until it is read. Returns null if it had to report it at once. */
   @Nullable HeldFailure holdUnread(Object future, Throwable failure, @Nullable TaskContext context);
 
+  /** Reports the failure that has been held longest, if too many are. */
+  void reportOverdue();
+
   /** Does a step that follows a commit: here if it can, and else as soon as it can. */
   void seeThrough(Chore step);
 
@@ -37,10 +39,6 @@ public interface Owner {
   /** Spins for a future, if that is likely to pay, and returns whether it ended meanwhile. */
   <F> boolean awaitBriefly(F future, Predicate<? super F> ended, long patience);
 
-  /** Notes a wait that could deadlock the pool, or returns null for any other. It may throw. */
-  @Nullable NestedWait beginWait(
-      Future<?> future, Consumer<List<Runnable>> nameNeeds, long patience);
-
-  /** A future that may be awaited has come to need another task. */
-  void needsChanged();
+  /** Notes a wait on one of the pool's threads, or returns null for any other. It may throw. */
+  @Nullable NestedWait beginWait(Future<?> future, Consumer<NestedWait> nameNeeds, long patience);
 }

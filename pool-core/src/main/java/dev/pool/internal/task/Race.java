@@ -32,8 +32,8 @@ final class Race<T extends @Nullable Object> extends Job<T> {
   }
 
   @Override
-  void nameNeeds(List<Runnable> needs) {
-    entrants.forEach(entrant -> entrant.nameNeeds(needs));
+  void nameNeeds(NestedWait wait) {
+    entrants.forEach(entrant -> entrant.nameNeeds(wait));
   }
 
   private final class Entrant extends Job<T> {

@@ -9,6 +9,7 @@ public final class RunnableJob extends Job<@Nullable Void> {
   public RunnableJob(Runnable task) {
     super(task, null);
     this.task = task;
+    Step.noteCarrier(task, this);
   }
 
   @Override

@@ -192,7 +192,7 @@ class Stage<T extends @Nullable Object> extends TracedFuture<T> {
     InterruptedException interrupt = null;
     GETTERS.incrementAndGet(this);
     try (NestedWait nested = owner.beginWait(this, this::nameNeeds, patience)) {
-      if (nested == null) {
+      if (nested == null || patience != FOREVER) {
         block(patience, interruptible);
       } else {
         blockUnlessRefused(nested, interruptible);

@@ -35,7 +35,17 @@ public final class Tasks {
 
   /** Returns the runnable or callable that the user gave, or null once the future has ended. */
   public static @Nullable Object given(Runnable task) {
-    return task instanceof Job<?> job && job.owner != null ? unwrap(job.body()) : task;
+    return task instanceof Job<?> job && job.owner != null ? unwrap(job.body()) : bare(task);
+  }
+
+  private static Runnable bare(Runnable task) {
+    return task instanceof Child child ? child.task : task;
+  }
+
+  /** Returns what a queue would hold for a task that a future needs, or null once it is over. */
+  public static @Nullable Runnable carrierOf(Runnable need) {
+    Runnable carrier = need instanceof Step step ? step.carrier : need;
+    return carrier instanceof Job<?> job && job.isDone() ? null : carrier;
   }
 
   static @Nullable Object unwrap(@Nullable Object body) {
@@ -52,7 +62,7 @@ public final class Tasks {
    */
   public static @Nullable Runnable toGiveBack(Runnable task, Function<Callable<?>, Runnable> wrap) {
     if (!(task instanceof Job<?> job && job.owner != null)) {
-      return task;
+      return bare(task);
     }
     Object inner = undecorated(job.body());
     if (inner == null || job.hasRunnableBody()) {
@@ -65,8 +75,8 @@ public final class Tasks {
 
   /** Ends the stage whose work this is, if it is the work of one of our stages. */
   public static void abandon(@Nullable Runnable givenBack, String why) {
-    if (givenBack instanceof TracedFuture.Step step) {
-      step.abandon(why);
+    if (givenBack instanceof Step step) {
+      step.abandon.accept(why);
     }
   }
 
@@ -135,10 +145,6 @@ public final class Tasks {
   /** See {@link FutureState#publishWhilePending}. */
   public static boolean publishWhilePending(Job<?> job) {
     return job.publishWhilePending();
-  }
-
-  public static @Nullable Thread runner(Job<?> job) {
-    return job.runner();
   }
 
   /** Whether any one of the tasks that this future needs is enough to end it. */

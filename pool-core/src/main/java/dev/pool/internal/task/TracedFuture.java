@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -19,49 +17,76 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code CompletableFuture} that knows which tasks it is waiting for, so that the pool can rescue
- * exactly those. Every way to derive a stage that brings in a second stage or an executor is
- * overridden to note it. Links to earlier stages are weak: a pending stage is kept alive by what
- * will complete it, and a finished one must not be kept by its successors.
+ * A {@code CompletableFuture} that can tell a wait which tasks it needs. Every way to derive a
+ * stage that brings in a second stage or an executor is overridden to note it. A wait walks the
+ * pending stages once, and each tells it of what it comes to need later. Links to earlier stages
+ * are weak: a pending stage is kept alive by what will complete it, and a finished one not by its
+ * successors.
  */
 @SuppressWarnings("NullAway") // CompletableFuture's type parameters are not annotated.
 abstract class TracedFuture<T extends @Nullable Object> extends CompletableFuture<T> {
   final Owner owner;
   private volatile @Nullable WeakReference<TracedFuture<?>> source;
   private volatile @Nullable Trace trace;
+  private volatile @Nullable Watcher watchers;
 
   TracedFuture(Owner owner) {
     this.owner = owner;
   }
 
+  /** A wait that needs a stage, and the other waits that do. */
+  private record Watcher(NestedWait nested, boolean vital, @Nullable Watcher next) {}
+
   /** What a derived stage needs besides its source. */
-  private static final class Trace {
-    private final Owner owner;
-    volatile @Nullable WeakReference<TracedFuture<?>> other;
-    volatile @Nullable WeakReference<Runnable> task;
+  private static final class Trace implements Consumer<String> {
+    private volatile @Nullable WeakReference<TracedFuture<?>> other;
+    private volatile boolean otherIsForeign;
+    private volatile @Nullable WeakReference<Runnable> task;
     private volatile @Nullable CompletableFuture<?> stage;
     private volatile @Nullable String abandoned;
 
-    Trace(Owner owner) {
-      this.owner = owner;
-    }
-
-    Trace and(CompletionStage<?> second) {
-      if (second instanceof TracedFuture<?> traced && !traced.isDone()) {
+    Trace and(@Nullable CompletionStage<?> second) {
+      if (!(second instanceof TracedFuture<?> traced)) {
+        // A subclass may refuse to say, as a minimal stage does.
+        boolean plain = second != null && second.getClass() == CompletableFuture.class;
+        otherIsForeign = !(plain && ((Future<?>) second).isDone());
+      } else if (!traced.isDone()) {
         other = new WeakReference<>(traced);
-        owner.needsChanged();
       }
+      tellWatchers();
       return this;
     }
 
     Executor via(Executor executor) {
       requireNonNull(executor, "executor");
       return work -> {
-        Step step = new Step(this, work);
+        Step step = new Step(work, this);
         task = new WeakReference<>(step);
+        tellWatchers();
         executor.execute(step);
-        owner.needsChanged();
       };
+    }
+
+    /** The need is written first and the watchers are read second. A wait does the reverse. */
+    private void tellWatchers() {
+      Watcher watcher = stage instanceof TracedFuture<?> traced ? traced.watchers : null;
+      for (; watcher != null; watcher = watcher.next()) {
+        if (!watcher.nested().isOver()) {
+          nameNeeds(watcher.nested(), watcher.vital(), tell(watcher.nested(), watcher.vital()));
+        }
+      }
+    }
+
+    /** Names its own needs, and returns the second stage if that has needs too. */
+    @Nullable TracedFuture<?> tell(NestedWait wait, boolean vital) {
+      Runnable step = target(task);
+      if (step != null) {
+        wait.needs(step, vital);
+      }
+      if (otherIsForeign) {
+        wait.needsUnknown();
+      }
+      return target(other);
     }
 
     <A, S extends CompletionStage<?>> Function<A, S> composing(Function<A, S> function) {
@@ -83,35 +108,19 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
       return derived;
     }
 
+    /** Says that a pool has given the step back, and why. */
+    @Override
+    public void accept(String why) {
+      abandoned = why;
+      endIfAbandoned();
+    }
+
     private void endIfAbandoned() {
       CompletableFuture<?> known = stage;
       String reason = abandoned;
       if (known != null && reason != null) {
         Stage.drop(known, reason);
       }
-    }
-  }
-
-  /**
-   * The task that an executor gets for an asynchronous stage. Through it a pool can end that stage.
-   */
-  static final class Step implements Runnable, AsynchronousCompletionTask {
-    private final Trace trace;
-    private final Runnable work;
-
-    private Step(Trace trace, Runnable work) {
-      this.trace = trace;
-      this.work = work;
-    }
-
-    @Override
-    public void run() {
-      work.run();
-    }
-
-    void abandon(String why) {
-      trace.abandoned = why;
-      trace.endIfAbandoned();
     }
   }
 
@@ -131,111 +140,128 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   }
 
   /** Names the tasks that must run before this future can end. */
-  final void nameNeeds(List<Runnable> needs) {
-    Set<TracedFuture<?>> seen = new HashSet<>();
-    Deque<TracedFuture<?>> open = new ArrayDeque<>(List.of(this));
-    for (TracedFuture<?> stage = open.poll(); stage != null; stage = open.poll()) {
-      if (stage.isDone() || stage.hasTimeout() || !seen.add(stage)) {
+  final void nameNeeds(NestedWait wait) {
+    nameNeeds(wait, true, this);
+  }
+
+  /** What lies behind a stage with a timeout is not vital. */
+  private static void nameNeeds(NestedWait wait, boolean vital, @Nullable TracedFuture<?> start) {
+    record Open(@Nullable TracedFuture<?> stage, boolean vital) {}
+    Deque<Open> open = new ArrayDeque<>(List.of(new Open(start, vital)));
+    for (Open next = open.poll(); next != null; next = open.poll()) {
+      TracedFuture<?> stage = next.stage();
+      boolean isVital = stage != null && next.vital() && !stage.hasTimeout();
+      if (stage == null || stage.isDone() || !stage.addWatcher(wait, isVital)) {
         continue;
       }
       if (stage.ownTask() != null) {
-        needs.add(stage.ownTask());
+        wait.needs(stage.ownTask(), isVital);
       }
-      ifPresent(stage.source, open::add);
-      Trace extra = stage.trace;
-      if (extra != null) {
-        ifPresent(extra.other, open::add);
-        ifPresent(extra.task, needs::add);
+      open.add(new Open(target(stage.source), isVital));
+      if (stage.trace != null) {
+        open.add(new Open(stage.trace.tell(wait, isVital), isVital));
       }
     }
   }
 
-  private static <R> void ifPresent(@Nullable WeakReference<R> link, Consumer<R> action) {
-    R target = link == null ? null : link.get();
-    if (target != null) {
-      action.accept(target);
+  /** Returns false if it had that watcher. Those whose wait is over are let go. */
+  private synchronized boolean addWatcher(NestedWait wait, boolean vital) {
+    Watcher all = new Watcher(wait, vital, null);
+    for (Watcher earlier = watchers; earlier != null; earlier = earlier.next()) {
+      if (earlier.nested() == wait) {
+        return false;
+      }
+      if (!earlier.nested().isOver()) {
+        all = new Watcher(earlier.nested(), earlier.vital(), all);
+      }
     }
+    watchers = all;
+    return true;
+  }
+
+  private static <R> @Nullable R target(@Nullable WeakReference<R> link) {
+    return link == null ? null : link.get();
   }
 
   @Override
   public <U> CompletableFuture<U> thenApplyAsync(
       Function<? super T, ? extends U> function, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.thenApplyAsync(function, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<Void> thenAcceptAsync(Consumer<? super T> action, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.thenAcceptAsync(action, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<Void> thenRunAsync(Runnable action, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.thenRunAsync(action, trace.via(executor)));
   }
 
   @Override
   public <U> CompletableFuture<U> handleAsync(
       BiFunction<? super T, Throwable, ? extends U> function, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.handleAsync(function, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<T> whenCompleteAsync(
       BiConsumer<? super T, ? super Throwable> action, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.whenCompleteAsync(action, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<T> exceptionallyAsync(
       Function<Throwable, ? extends T> function, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.exceptionallyAsync(function, trace.via(executor)));
   }
 
   @Override
   public <U> CompletableFuture<U> thenCompose(
       Function<? super T, ? extends CompletionStage<U>> function) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.thenCompose(trace.composing(function)));
   }
 
   @Override
   public <U> CompletableFuture<U> thenComposeAsync(
       Function<? super T, ? extends CompletionStage<U>> function) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.thenComposeAsync(trace.composing(function)));
   }
 
   @Override
   public <U> CompletableFuture<U> thenComposeAsync(
       Function<? super T, ? extends CompletionStage<U>> function, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.thenComposeAsync(trace.composing(function), trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<T> exceptionallyCompose(
       Function<Throwable, ? extends CompletionStage<T>> function) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.exceptionallyCompose(trace.composing(function)));
   }
 
   @Override
   public CompletableFuture<T> exceptionallyComposeAsync(
       Function<Throwable, ? extends CompletionStage<T>> function) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.exceptionallyComposeAsync(trace.composing(function)));
   }
 
   @Override
   public CompletableFuture<T> exceptionallyComposeAsync(
       Function<Throwable, ? extends CompletionStage<T>> function, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(
         super.exceptionallyComposeAsync(trace.composing(function), trace.via(executor)));
   }
@@ -243,13 +269,13 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   @Override
   public <U, V> CompletableFuture<V> thenCombine(
       CompletionStage<? extends U> other, BiFunction<? super T, ? super U, ? extends V> function) {
-    return new Trace(owner).and(other).on(super.thenCombine(other, function));
+    return new Trace().and(other).on(super.thenCombine(other, function));
   }
 
   @Override
   public <U, V> CompletableFuture<V> thenCombineAsync(
       CompletionStage<? extends U> other, BiFunction<? super T, ? super U, ? extends V> function) {
-    return new Trace(owner).and(other).on(super.thenCombineAsync(other, function));
+    return new Trace().and(other).on(super.thenCombineAsync(other, function));
   }
 
   @Override
@@ -257,20 +283,20 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
       CompletionStage<? extends U> other,
       BiFunction<? super T, ? super U, ? extends V> function,
       Executor executor) {
-    Trace trace = new Trace(owner).and(other);
+    Trace trace = new Trace().and(other);
     return trace.on(super.thenCombineAsync(other, function, trace.via(executor)));
   }
 
   @Override
   public <U> CompletableFuture<Void> thenAcceptBoth(
       CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action) {
-    return new Trace(owner).and(other).on(super.thenAcceptBoth(other, action));
+    return new Trace().and(other).on(super.thenAcceptBoth(other, action));
   }
 
   @Override
   public <U> CompletableFuture<Void> thenAcceptBothAsync(
       CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action) {
-    return new Trace(owner).and(other).on(super.thenAcceptBothAsync(other, action));
+    return new Trace().and(other).on(super.thenAcceptBothAsync(other, action));
   }
 
   @Override
@@ -278,45 +304,45 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
       CompletionStage<? extends U> other,
       BiConsumer<? super T, ? super U> action,
       Executor executor) {
-    Trace trace = new Trace(owner).and(other);
+    Trace trace = new Trace().and(other);
     return trace.on(super.thenAcceptBothAsync(other, action, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<Void> runAfterBoth(CompletionStage<?> other, Runnable action) {
-    return new Trace(owner).and(other).on(super.runAfterBoth(other, action));
+    return new Trace().and(other).on(super.runAfterBoth(other, action));
   }
 
   @Override
   public CompletableFuture<Void> runAfterBothAsync(CompletionStage<?> other, Runnable action) {
-    return new Trace(owner).and(other).on(super.runAfterBothAsync(other, action));
+    return new Trace().and(other).on(super.runAfterBothAsync(other, action));
   }
 
   @Override
   public CompletableFuture<Void> runAfterBothAsync(
       CompletionStage<?> other, Runnable action, Executor executor) {
-    Trace trace = new Trace(owner).and(other);
+    Trace trace = new Trace().and(other);
     return trace.on(super.runAfterBothAsync(other, action, trace.via(executor)));
   }
 
   @Override
   public <U> CompletableFuture<U> applyToEitherAsync(
       CompletionStage<? extends T> other, Function<? super T, U> function, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.applyToEitherAsync(other, function, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<Void> acceptEitherAsync(
       CompletionStage<? extends T> other, Consumer<? super T> action, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.acceptEitherAsync(other, action, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<Void> runAfterEitherAsync(
       CompletionStage<?> other, Runnable action, Executor executor) {
-    Trace trace = new Trace(owner);
+    Trace trace = new Trace();
     return trace.on(super.runAfterEitherAsync(other, action, trace.via(executor)));
   }
 }

@@ -88,27 +88,29 @@ public final class UnreadFailures {
   /** Holds a future's failure. If there is no memory for that, it reports it and returns null. */
   public @Nullable HeldFailure hold(
       Object future, Throwable failure, @Nullable TaskContext context) {
-    Held held;
-    Held overdue;
     try {
-      held = new Held(failure, context);
-      overdue = add(future, held);
+      Held held = new Held(failure, context);
+      synchronized (this) {
+        held.registration = cleaner().register(future, () -> futureCollected(held));
+        reachable.addLast(held);
+      }
+      return held;
     } catch (VirtualMachineError noRoom) {
       Thread thread = Thread.currentThread();
       failures.report(failures.handlerOf(thread), thread, failure, context);
       return null;
     }
+  }
+
+  /** Follows each hold, once the future has ended, so that no getter waits for the handler. */
+  public void reportOverdue() {
+    Held overdue;
+    synchronized (this) {
+      overdue = closed || reachable.size() + collected.size() > MOST_HELD ? takeOldest() : null;
+    }
     if (overdue != null) {
       overdue.report();
     }
-    return held;
-  }
-
-  /** Returns the failure that can be held no longer, if any. */
-  private synchronized @Nullable Held add(Object future, Held held) {
-    held.registration = cleaner().register(future, () -> futureCollected(held));
-    reachable.addLast(held);
-    return closed || reachable.size() + collected.size() > MOST_HELD ? takeOldest() : null;
   }
 
   private synchronized @Nullable Held takeOldest() {

@@ -1,5 +1,6 @@
 package dev.pool.internal.timer;
 
+import static dev.pool.internal.sync.Clock.FOREVER;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pool.internal.sync.Backoff;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Notifier {
   private static final long STUCK_AFTER_NANOS = 20_000_000;
   private static final int MOST_THREADS = 256;
+  private static final long FIRST_PAUSE_NANOS = 2_000_000;
+  private static final long LONGEST_PAUSE_NANOS = 250_000_000;
 
   private final ThreadFactory threads;
   private final Timer<Reminder> timer;
@@ -34,8 +37,8 @@ public final class Notifier {
       };
   private volatile boolean stranded;
 
-  /** Whether a chore has failed since the last pause. */
-  private volatile boolean troubled;
+  /** No chore starts before this time, which each failure puts further off. */
+  private volatile long pausesUntil;
 
   // Guarded by this.
   private final Chain<Chore> chores = new Chain<>();
@@ -46,6 +49,8 @@ public final class Notifier {
   /** How many chores should have started by the next check; 0 if none is set. */
   private long expected;
 
+  private long pause;
+  private boolean urgentWaits;
   private boolean closed;
 
   public Notifier(ThreadFactory threads, Timer<Reminder> timer, Runnable onStranded) {
@@ -65,7 +70,14 @@ public final class Notifier {
 
   /** Posts a chore after a step that failed. */
   public void retry(Chore chore) {
-    troubled = true;
+    synchronized (this) {
+      long now = Clock.now();
+      if (now >= pausesUntil) {
+        boolean again = pause > 0 && now - pausesUntil < LONGEST_PAUSE_NANOS;
+        pause = again ? Math.min(2 * pause, LONGEST_PAUSE_NANOS) : FIRST_PAUSE_NANOS;
+        pausesUntil = now + pause;
+      }
+    }
     post(chore, false);
   }
 
@@ -74,6 +86,7 @@ public final class Notifier {
     post(chore, false);
   }
 
+  /** An urgent chore goes first, and gets a thread however many are stuck in callbacks. */
   public void post(Chore chore, boolean urgent) {
     synchronized (this) {
       if (chore.isLinked()) {
@@ -81,6 +94,7 @@ public final class Notifier {
       }
       if (urgent) {
         chores.addFirst(chore);
+        urgentWaits = true;
       } else {
         chores.addLast(chore);
       }
@@ -93,17 +107,17 @@ public final class Notifier {
     }
   }
 
-  public boolean isStranded() {
-    return stranded;
+  /** Returns how long it is until a thread should stand in: 0 for now, FOREVER for no need. */
+  public long untilStandIn() {
+    return stranded ? Math.max(0, pausesUntil - Clock.now()) : FOREVER;
   }
 
-  /** Does one stranded chore on this thread, and returns whether there was one. */
-  public boolean standIn() {
-    Chore chore = stranded ? nextStranded() : null;
+  /** Does one stranded chore on this thread, if it is time for that. */
+  public void standIn() {
+    Chore chore = untilStandIn() == 0 ? nextStranded() : null;
     if (chore != null) {
       run(chore);
     }
-    return chore != null;
   }
 
   private synchronized @Nullable Chore nextStranded() {
@@ -133,7 +147,8 @@ public final class Notifier {
   }
 
   private synchronized void check() {
-    if (started < expected && idleCount == 0 && threadCount < MOST_THREADS && addThread()) {
+    int most = urgentWaits ? 2 * MOST_THREADS : MOST_THREADS;
+    if (started < expected && idleCount == 0 && threadCount < most && addThread()) {
       stranded = false;
     }
     expected = 0;
@@ -168,10 +183,7 @@ public final class Notifier {
   }
 
   private void run(Chore chore) {
-    if (troubled) {
-      troubled = false;
-      Backoff.afterError();
-    }
+
     try {
       tryHere(chore);
     } catch (Throwable failure) {
@@ -182,9 +194,9 @@ public final class Notifier {
   private synchronized @Nullable Chore next() {
     Thread.interrupted();
     long leaveAt = Clock.in(Timer.LINGER_NANOS);
-    while (chores.size() == 0) {
-      long patience = leaveAt - Clock.now();
-      if (closed || patience <= 0) {
+    while (chores.size() == 0 || Clock.now() < pausesUntil) {
+      long patience = (chores.size() == 0 ? leaveAt : pausesUntil) - Clock.now();
+      if (chores.size() == 0 && (closed || patience <= 0)) {
         threadCount--;
         return null;
       }
@@ -202,6 +214,7 @@ public final class Notifier {
 
   private @Nullable Chore take() {
     started++;
+    urgentWaits = false;
     Chore chore = chores.poll();
     stranded &= chores.size() > 0;
     checkLater();

@@ -200,7 +200,9 @@ public final class Timer<A extends Entry & Alarm> {
   private void deliver(A alarm) {
     try {
       receiver.receive(alarm);
-    } catch (RuntimeException | LinkageError failure) {
+    } catch (VirtualMachineError noRoom) {
+      throw noRoom;
+    } catch (Throwable failure) {
       survive(failure); // Trying again would not help, and would hold up all other alarms.
     }
   }

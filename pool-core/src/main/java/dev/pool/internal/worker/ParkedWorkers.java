@@ -207,10 +207,11 @@ public final class ParkedWorkers implements IdleWorkers {
       }
       long deadline = Clock.after(since, retirement.keepAlive());
       Thread.interrupted();
-      if (deadline == Clock.NEVER) {
+      long wakeTime = Math.min(deadline, Clock.in(retirement.longestSleep()));
+      if (wakeTime == Clock.NEVER) {
         LockSupport.park(this);
       } else if (deadline > Clock.now()) {
-        LockSupport.parkNanos(this, deadline - Clock.now());
+        LockSupport.parkNanos(this, wakeTime - Clock.now());
       } else {
         worker.timedOut = true;
         return;

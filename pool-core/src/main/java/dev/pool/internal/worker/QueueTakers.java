@@ -1,5 +1,7 @@
 package dev.pool.internal.worker;
 
+import static dev.pool.internal.sync.Clock.FOREVER;
+
 import dev.pool.internal.base.Config;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.queue.UserQueue;
@@ -26,12 +28,15 @@ public final class QueueTakers implements IdleWorkers {
     Config config = runState.config();
     long keepAlive = retirement.keepAlive();
     long since = System.nanoTime();
+    long longestSleep = retirement.longestSleep();
     Runnable task =
         queue.take(
-            keepAlive,
+            Math.min(keepAlive, longestSleep),
             () -> {
               blocked.signal();
-              return config == runState.config() && !retirement.mustWake();
+              return config == runState.config()
+                  && !retirement.mustWake()
+                  && (longestSleep != FOREVER || retirement.longestSleep() == FOREVER);
             });
     worker.berth.timedOut = task == null && System.nanoTime() - since >= keepAlive;
     return task != null || retirement.mustLeave(runState.word()) ? task : queue.poll();

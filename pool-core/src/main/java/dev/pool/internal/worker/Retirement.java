@@ -5,6 +5,7 @@ import static dev.pool.internal.sync.Clock.FOREVER;
 import dev.pool.internal.base.Config;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.sync.Clock;
+import dev.pool.internal.timer.Notifier;
 import java.util.function.BooleanSupplier;
 
 /** When a worker stops waiting for tasks. */
@@ -14,18 +15,23 @@ public final class Retirement {
 
   private final RunState runState;
   private final BooleanSupplier drained;
-  private final BooleanSupplier choresStranded;
+  private final Notifier notifier;
 
   /** The pool is {@code drained} when no task waits, for a thread, a key or its time. */
-  public Retirement(RunState runState, BooleanSupplier drained, BooleanSupplier choresStranded) {
+  public Retirement(RunState runState, BooleanSupplier drained, Notifier notifier) {
     this.runState = runState;
     this.drained = drained;
-    this.choresStranded = choresStranded;
+    this.notifier = notifier;
   }
 
   /** Whether an idle worker has to leave, or to stand in for the notifier. */
   boolean mustWake() {
-    return mustLeave(runState.word()) || choresStranded.getAsBoolean();
+    return mustLeave(runState.word()) || notifier.untilStandIn() == 0;
+  }
+
+  /** Returns how long an idle worker may sleep before it asks {@link #mustWake} again. */
+  long longestSleep() {
+    return notifier.untilStandIn();
   }
 
   /** Whether a worker has to go, however long it has been idle. */

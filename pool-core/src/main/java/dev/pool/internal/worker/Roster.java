@@ -1,5 +1,6 @@
 package dev.pool.internal.worker;
 
+import dev.pool.internal.task.Family;
 import dev.pool.internal.task.RunnableJob;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -20,6 +21,12 @@ public final class Roster {
   // Guarded by this, so that a worker's count is never in both places or in neither.
   private long completedByEnded;
   private final BitSet taken = new BitSet();
+
+  /**
+   * A bit for the id of each thread that has been a worker. Each reads only its own, so it may
+   * race.
+   */
+  private long threadBits;
 
   /** Makes a worker with the lowest free number, which keeps the roster short. */
   synchronized Worker add(@Nullable Runnable first, boolean spare) {
@@ -60,8 +67,9 @@ public final class Roster {
   }
 
   /** Says which worker the current thread is. */
-  static void identify(Worker worker) {
+  synchronized void identify(Worker worker) {
     CURRENT.set(worker);
+    threadBits |= 1L << Thread.currentThread().getId();
   }
 
   static void forgetIdentity() {
@@ -70,8 +78,24 @@ public final class Roster {
 
   /** Returns the worker of this pool that is the current thread, if any. */
   public @Nullable Worker current() {
+    if ((threadBits & 1L << Thread.currentThread().getId()) == 0) {
+      return null; // Every submission asks, and this is quicker than a thread-local.
+    }
     Worker worker = CURRENT.get();
     return worker != null && get(worker.number) == worker ? worker : null;
+  }
+
+  /** Whether any running task has children or waits for the pool. */
+  public boolean anyEntangled() {
+    for (int number = 0; number < length; number++) {
+      Worker worker = get(number);
+      Family family = worker == null ? null : worker.family();
+      if ((family != null && family.size() > 0)
+          || (worker != null && worker.nestedWait() != null)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public int active() {

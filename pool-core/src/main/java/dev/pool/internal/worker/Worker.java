@@ -5,8 +5,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread of the pool, as the other threads know it. */
 public final class Worker extends Activity {
-  /** A spare runs one task to end a deadlock, and is no part of the pool's size. */
+  /** A spare runs tasks in the places of workers that wait, and is no part of the pool's size. */
   public final boolean spare;
+
+  /** Whether a spare is in its place. */
+  public volatile boolean hasLent;
+
+  /** Whether it waits for the spares that came after it to leave. */
+  public volatile boolean awaitsPlace;
 
   /** Where it waits for tasks. */
   final Berth berth = new Berth();

@@ -1,6 +1,6 @@
 package dev.pool.internal.worker;
 
-import static java.util.Objects.requireNonNull;
+import static dev.pool.internal.sync.Clock.FOREVER;
 
 import dev.pool.internal.base.PoolEvents;
 import dev.pool.internal.base.RunState;
@@ -21,6 +21,8 @@ public final class WorkerLoop {
   private final Retirement retirement;
   private final BlockedCallers blocked;
   private final JobRunner runner;
+  private final Loans loans;
+  private final Roster roster;
   private final Notifier notifier;
   private final PoolEvents events;
   private final AtomicLong rescued = new AtomicLong();
@@ -33,6 +35,8 @@ public final class WorkerLoop {
       Retirement retirement,
       BlockedCallers blocked,
       JobRunner runner,
+      Loans loans,
+      Roster roster,
       Notifier notifier,
       PoolEvents events) {
     this.runState = runState;
@@ -42,6 +46,8 @@ public final class WorkerLoop {
     this.retirement = retirement;
     this.blocked = blocked;
     this.runner = runner;
+    this.loans = loans;
+    this.roster = roster;
     this.notifier = notifier;
     this.events = events;
   }
@@ -64,21 +70,25 @@ public final class WorkerLoop {
   /** Returns false after a full heap, in which a thread that took its place could not start. */
   private boolean serve(Worker worker) {
     try {
-      Roster.identify(worker);
+      roster.identify(worker);
       ThreadTraits traits = new ThreadTraits();
-      if (!worker.spare) {
-        while (runFound(worker, search(worker), traits)) {
+      while (runFound(
+          worker, worker.spare ? counted(loans.nextFor(worker)) : search(worker), traits)) {
+        if (!worker.spare) {
           runQueued(worker, traits);
         }
-      } else if (queue.remove(requireNonNull(worker.berth.handed))) {
-        rescued.incrementAndGet();
-        events.placeFreed();
-        runFound(worker, worker.berth.handed, traits);
       }
       return true;
     } catch (VirtualMachineError noRoom) {
       return false;
     }
+  }
+
+  private @Nullable Runnable counted(@Nullable Runnable lentTo) {
+    if (lentTo != null) {
+      rescued.incrementAndGet();
+    }
+    return lentTo;
   }
 
   private boolean runFound(Worker worker, @Nullable Runnable task, ThreadTraits traits) {
@@ -87,6 +97,7 @@ public final class WorkerLoop {
     }
     worker.becomeBusy();
     worker.berth.handed = null;
+    traits.restore(); // It may have stood in for the notifier.
     runTask(worker, task, traits);
     return true;
   }
@@ -96,7 +107,7 @@ public final class WorkerLoop {
     while (RunState.isRunningWithin(runState.word(), runState.config().max)) {
       long completed = worker.completed();
       if ((completed & Pace.SAMPLE_MASK) == 0
-          && (notifier.isStranded() || idle.stepAside(worker))) {
+          && (notifier.untilStandIn() == 0 || idle.stepAside(worker))) {
         return;
       }
       Runnable task = queue.poll();
@@ -118,6 +129,9 @@ public final class WorkerLoop {
     }
     runner.runOnWorker(task, worker);
     traits.restore();
+    if (worker.hasRelatives() || worker.hasLent) {
+      loans.taskEnded(worker);
+    }
   }
 
   /** Returns a task, having woken the next worker if more wait; or null once off the count. */
@@ -125,11 +139,15 @@ public final class WorkerLoop {
     Berth berth = worker.berth;
     while (true) {
       Runnable task = berth.handed;
-      boolean stoodIn = task == null && notifier.standIn();
+      if (task == null) {
+        notifier.standIn();
+      }
       long word = runState.word();
       if (task == null
           && (retirement.mustLeave(word) || (berth.timedOut && retirement.mayRetire(word)))) {
-        if (!stoodIn && runState.changeWorkers(word, -1) && !staysAfterAll()) {
+        if (notifier.untilStandIn() != FOREVER && RunState.workers(word) == 1) {
+          Backoff.afterError(); // The last thread stays for the stranded chores.
+        } else if (runState.changeWorkers(word, -1) && !staysAfterAll()) {
           return null;
         }
         berth.timedOut &= !queue.hasTask();

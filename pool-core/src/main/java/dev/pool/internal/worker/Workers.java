@@ -25,7 +25,6 @@ public final class Workers {
   private final PoolLog log;
   private final PoolEvents events;
   private final AtomicInteger largest = new AtomicInteger();
-  private final AtomicInteger spares = new AtomicInteger();
 
   /** Why the latest attempt to start a thread failed, or null if it did not. */
   private volatile @Nullable Throwable startFailure;
@@ -82,7 +81,7 @@ public final class Workers {
       return false;
     }
     int size = runState.workers();
-    if (!launch(first, false)) {
+    if (launch(first, false) == null) {
       runState.removeWorker();
       events.workArrived(); // Another caller may have queued a task, counting on this worker.
       events.mayHaveDrained();
@@ -129,23 +128,17 @@ public final class Workers {
     }
   }
 
-  /** Starts a thread beyond the pool's size, which takes one task out of the queue and runs it. */
-  public boolean startSpare(Runnable task) {
-    spares.incrementAndGet();
+  /** Starts a thread beyond the pool's size, or returns null. */
+  public @Nullable Worker startSpare() {
     runState.hold();
-    if (launch(task, true)) {
-      return true;
+    Worker spare = launch(null, true);
+    if (spare == null) {
+      runState.releaseHold();
     }
-    releaseSpare();
-    return false;
+    return spare;
   }
 
-  private void releaseSpare() {
-    spares.decrementAndGet();
-    runState.releaseHold();
-  }
-
-  private boolean launch(@Nullable Runnable first, boolean spare) {
+  private @Nullable Worker launch(@Nullable Runnable first, boolean spare) {
     Worker added = null;
     try {
       Worker worker = roster.add(first, spare);
@@ -155,7 +148,7 @@ public final class Workers {
         worker.berth.thread = thread;
         thread.start();
         startFailure = null;
-        return true;
+        return worker;
       }
       Throwable failure = new IllegalStateException("The thread factory returned null.");
       startFailure = failure;
@@ -167,7 +160,7 @@ public final class Workers {
     if (added != null) {
       roster.remove(added);
     }
-    return false;
+    return null;
   }
 
   /** Called on a new worker's own thread. */
@@ -187,14 +180,14 @@ public final class Workers {
   void ended(Worker worker, boolean crashed) {
     roster.remove(worker);
     if (worker.spare) {
-      releaseSpare();
+      runState.releaseHold();
     } else if (crashed) {
       runState.removeWorker();
     }
     if (queue.hasTask()) {
       signal(); // This worker may have been the one woken for it.
     }
-    events.waitsAffected();
+
     events.placeFreed();
   }
 
@@ -213,9 +206,5 @@ public final class Workers {
 
   public int largest() {
     return largest.get();
-  }
-
-  public int spares() {
-    return spares.get();
   }
 }

@@ -1,0 +1,46 @@
+package dev.pool.internal.lending;
+
+import dev.pool.internal.task.Activity;
+import dev.pool.internal.worker.Worker;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ForkJoinPool.ManagedBlocker;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+
+/** Tells from the outside what a worker's thread is waiting for. */
+final class Blockers {
+  private Blockers() {}
+
+  /** Whether its task does nothing until a future or a latch lets it go on. */
+  static boolean awaitsResult(Worker worker) {
+
+    Wait told = Wait.of(worker);
+    if (told != null) {
+      return !told.isOver();
+    }
+    Thread thread = worker.thread();
+    Object blocker = thread == null ? null : LockSupport.getBlocker(thread);
+    Class<?> home = blocker == null ? null : blocker.getClass().getNestHost();
+    // A thread that has been released keeps its blocker until it has a processor again.
+    if (blocker instanceof ManagedBlocker signaller && home == CompletableFuture.class) {
+      // It would take an interrupt of this thread for one of the waiter.
+      return !Thread.currentThread().isInterrupted() && !signaller.isReleasable();
+    }
+    if (blocker != null && home == CountDownLatch.class) {
+      return !blocker.toString().contains("State = 0,");
+    }
+    return blocker instanceof Future<?> future && !future.isDone();
+  }
+
+  /** Whether it waits for anything that only another thread can bring about. */
+  static boolean isHeldUp(Worker worker) {
+    Thread thread = worker.thread();
+    Thread.State state = thread == null ? null : thread.getState();
+    return worker.awaitsPlace
+        || awaitsResult(worker)
+        || (Wait.of(worker) == null
+            && Activity.isRunning(worker.phase())
+            && (state == Thread.State.WAITING || state == Thread.State.BLOCKED));
+  }
+}

@@ -1,0 +1,160 @@
+package dev.pool.internal.task;
+
+import dev.pool.internal.sync.BriefLock;
+import java.util.Collection;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tasks that one running task has queued, newest first, with those that its finished
+ * descendants have left behind. A descendant that still runs has a family of its own.
+ */
+public final class Family extends BriefLock {
+  private static final int SMALL = 64;
+
+  /** The nearest ancestor that was running when this one began or ended. */
+  private @Nullable Family parent;
+
+  /** Read racily: a stale value only sends children through here on their way up. */
+  private boolean ended;
+
+  // Guarded by the lock.
+  private @Nullable Child newest;
+  private int size;
+  private int pruneAt = SMALL;
+
+  Family(@Nullable Family ancestor) {
+    parent = nearestRunning(ancestor);
+  }
+
+  static @Nullable Family nearestRunning(@Nullable Family start) {
+    Family family = start;
+    while (family != null && family.ended) {
+      family = family.parent;
+    }
+    return family;
+  }
+
+  /** Notes a child that has been admitted. It allocates nothing. */
+  public void add(Child child, Predicate<Runnable> mayWait) {
+    Family heir = this;
+    while (heir != null && !heir.tryToAdd(child, mayWait)) {
+      heir = heir.parent;
+    }
+  }
+
+  private boolean tryToAdd(Child child, Predicate<Runnable> mayWait) {
+    lock();
+    try {
+      if (ended) {
+        return false;
+      }
+      if (size >= pruneAt) {
+        keepOnly(mayWait);
+      }
+      child.older = newest;
+      newest = child;
+      size++;
+      return true;
+    } finally {
+      state = FREE;
+    }
+  }
+
+  /**
+   * Called as its task ends: the nearest running ancestor inherits the children that wait. Returns
+   * whether there is one.
+   */
+  boolean end(Predicate<Runnable> mayWait) {
+    Family heir = nearestRunning(parent);
+    if (heir == null) {
+      // No lock: a child that arrives meanwhile has nobody to go to anyway.
+      ended = true;
+      parent = null;
+      newest = null;
+      return false;
+    }
+    lock();
+    Child next = newest;
+    ended = true;
+    parent = heir;
+    newest = null;
+    state = FREE;
+    while (next != null) {
+      Child child = next;
+      next = child.older;
+      child.older = null;
+      if (mayWait.test(child.queued())) {
+        heir.add(child, mayWait);
+      }
+    }
+    return true;
+  }
+
+  /** Returns the first task that {@code choice} gives for a child, trying the newest first. */
+  public @Nullable Runnable choose(
+      Predicate<Runnable> mayWait, Function<Runnable, @Nullable Runnable> choice) {
+    lock();
+    try {
+      Child first = newest; // Read once, since the task's end clears it without the lock.
+      while (first != null && !mayWait.test(first.queued())) {
+        first = first.older;
+        newest = first;
+        size--;
+      }
+      for (Child child = first; child != null; child = child.older) {
+        Runnable chosen = choice.apply(child.queued());
+        if (chosen != null) {
+          return chosen;
+        }
+      }
+      return null;
+    } finally {
+      state = FREE;
+    }
+  }
+
+  public void addAllTo(Collection<Runnable> tasks) {
+    lock();
+    try {
+      for (Child child = newest; child != null; child = child.older) {
+        tasks.add(child.queued());
+      }
+    } finally {
+      state = FREE;
+    }
+  }
+
+  /** Forgets the children that have started. */
+  public void prune(Predicate<Runnable> mayWait) {
+    lock();
+    try {
+      keepOnly(mayWait);
+    } finally {
+      state = FREE;
+    }
+  }
+
+  private void keepOnly(Predicate<Runnable> mayWait) {
+    Child kept = null;
+    for (Child child = newest; child != null; child = child.older) {
+      if (mayWait.test(child.queued())) {
+        kept = child;
+        continue;
+      }
+      size--;
+      if (kept == null) {
+        newest = child.older;
+      } else {
+        kept.older = child.older;
+      }
+    }
+    pruneAt = Math.max(SMALL, 2 * size);
+  }
+
+  /** Races, and is only a hint. */
+  public int size() {
+    return size;
+  }
+}
