@@ -132,6 +132,23 @@ public sealed class ThreadPool implements ExecutorService, PoolView, AutoCloseab
     return plain.submitCompletable(task);
   }
 
+  @Override
+  public <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
+      Iterable<? extends T> items, int limit, ItemFunction<? super T, ? extends R> function) {
+    return plain.<T, R>map(items, limit, function);
+  }
+
+  @Override
+  public <T extends @Nullable Object> void forEach(
+      Iterable<? extends T> items, int limit, ItemConsumer<? super T> action) {
+    plain.<T>forEach(items, limit, action);
+  }
+
+  @Override
+  public TaskGroup group(int limit) {
+    return plain.group(limit);
+  }
+
   /**
    * Returns a view whose tasks run one at a time, in order, with all others of an equal key. Keys
    * are compared as in a hash map, only while a task is submitted, and different keys never wait

@@ -6,7 +6,10 @@ import static java.util.Objects.requireNonNull;
 import dev.pool.internal.admission.Intake;
 import dev.pool.internal.engine.Engine;
 import dev.pool.internal.task.CompletableJob;
+import dev.pool.internal.task.FanOut;
+import dev.pool.internal.task.Job;
 import dev.pool.internal.task.TaskOptions;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +57,54 @@ final class View implements PoolView {
     CompletableJob<T> job = new CompletableJob<>(engine.owner, task);
     intake.submit(job, options, FOREVER);
     return job.future();
+  }
+
+  @Override
+  public <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
+      Iterable<? extends T> items, int limit, ItemFunction<? super T, ? extends R> function) {
+    requireNonNull(items, "items");
+    requireNonNull(function, "function");
+    return fanOut(limit).<T, R>map(items, function::apply);
+  }
+
+  @Override
+  public <T extends @Nullable Object> void forEach(
+      Iterable<? extends T> items, int limit, ItemConsumer<? super T> action) {
+    requireNonNull(items, "items");
+    requireNonNull(action, "action");
+    fanOut(limit)
+        .<T>forEach(
+            items,
+            item -> {
+              action.accept(item);
+              return true;
+            });
+  }
+
+  @Override
+  public TaskGroup group(int limit) {
+    return new Group(fanOut(limit));
+  }
+
+  private FanOut fanOut(int limit) {
+    FanOut.Gate gate =
+        new FanOut.Gate() {
+          @Override
+          public void prepare(Job<?> job, TaskOptions options) {
+            intake.prepare(job, options);
+          }
+
+          @Override
+          public boolean offer(Job<?> job) {
+            return intake.offer(job);
+          }
+
+          @Override
+          public void awaitRoom(Job<?> job, long patience) {
+            intake.awaitRoom(job, patience);
+          }
+        };
+    return new FanOut(engine.owner, gate, engine.runState, engine.failures, options, limit);
   }
 
   @Override

@@ -1,7 +1,11 @@
 package dev.pool.spring;
 
+import dev.pool.ItemConsumer;
+import dev.pool.ItemFunction;
 import dev.pool.PoolView;
+import dev.pool.TaskGroup;
 import dev.pool.spring.internal.managed.ManagedPool;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
@@ -69,6 +73,31 @@ abstract class ManagedView implements PoolView {
     } catch (RejectedExecutionException e) {
       return managed.refused(e, task);
     }
+  }
+
+  @Override
+  public <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
+      Iterable<? extends T> items, int limit, ItemFunction<? super T, ? extends R> function) {
+    try {
+      return view().<T, R>map(items, limit, function);
+    } catch (RejectedExecutionException e) {
+      throw ManagedPool.translate(e);
+    }
+  }
+
+  @Override
+  public <T extends @Nullable Object> void forEach(
+      Iterable<? extends T> items, int limit, ItemConsumer<? super T> action) {
+    try {
+      view().<T>forEach(items, limit, action);
+    } catch (RejectedExecutionException e) {
+      throw ManagedPool.translate(e);
+    }
+  }
+
+  @Override
+  public TaskGroup group(int limit) {
+    return new ManagedGroup(view().group(limit));
   }
 
   @Override
