@@ -62,10 +62,10 @@ final class FanItems {
     }
 
     @Override
-    void nameNeeds(List<Runnable> needs) {
+    void nameNeeds(NestedWait nested) {
       Page seen = page;
       for (int i = 0, size = seen.size; i < size; i++) {
-        seen.items[i].nameNeeds(needs);
+        seen.items[i].nameNeeds(nested);
       }
     }
   }
