@@ -50,6 +50,7 @@ final class Draft implements Cloneable {
   QueueOrder queueOrder = QueueOrder.FIFO;
   @Nullable ThreadFactory threadFactory;
   @Nullable BlockingQueue<Runnable> queue;
+  @Nullable ManualClock clock;
   @Nullable Supplier<TaskContext> context;
   @Nullable UnaryOperator<Runnable> decorator;
   @Nullable LongConsumer onWaitTime;

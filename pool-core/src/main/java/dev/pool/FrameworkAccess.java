@@ -2,8 +2,15 @@ package dev.pool;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pool.internal.monitor.Gauges;
+import dev.pool.internal.monitor.Rest;
+import dev.pool.internal.sync.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ScheduledFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a framework needs to manage pools for its users, as the Spring Boot starter does.
@@ -51,5 +58,52 @@ public final class FrameworkAccess {
   /** Returns the timers that have not yet been handed to the workers, in no order. */
   public static List<ScheduledFuture<?>> pendingTimers(ScheduledThreadPool pool) {
     return requireNonNull(pool.engine.scheduler).pending();
+  }
+
+  /** Counts a failure that was caught inside a task, and tells nobody. */
+  public static void countFailure(ThreadPool pool) {
+    pool.engine.failures.count();
+  }
+
+  /**
+   * Returns the failures of futures that nobody has read so far, without waiting until the futures
+   * are collected. The handler will not hear of them.
+   */
+  public static List<Throwable> takeUnreadFailures(ThreadPool pool) {
+    return pool.engine.unread.takeAll();
+  }
+
+  /** Returns the pool's counts and the stacks of its busy threads, or "" if it is idle. */
+  public static String stallReport(ThreadPool pool) {
+    return pool.engine.gauges.describeWork(pool.name());
+  }
+
+  /** As {@link ThreadPool#awaitIdle}, for a moment at which all these pools are idle. */
+  public static boolean awaitIdle(Collection<? extends ThreadPool> pools, Duration timeout)
+      throws InterruptedException {
+    return Rest.await(pools.stream().map(FrameworkAccess::gaugesOf).toList(), Clock.nanos(timeout));
+  }
+
+  private static Gauges gaugesOf(ThreadPool pool) {
+    return pool.engine.gauges;
+  }
+
+  /** Returns the clock that the pool was built with, if any. */
+  public static @Nullable ManualClock clockOf(ThreadPool pool) {
+    return pool.clock;
+  }
+
+  /**
+   * As {@link ManualClock#advance}, but {@code settle} does the waiting, at least once. What it
+   * throws ends the advance at that instant.
+   */
+  public static void advance(ManualClock clock, Duration time, Runnable settle)
+      throws InterruptedException {
+    clock.timeline.advance(time, settle::run);
+  }
+
+  /** Changes what the clock shows, also backwards, and the delay of no timer. */
+  public static void setInstant(ManualClock clock, Instant instant) {
+    clock.timeline.setInstant(instant);
   }
 }

@@ -194,6 +194,15 @@ public final class PoolBuilder implements LiveSettings {
     return this;
   }
 
+  /**
+   * Sets the clock that a test moves by hand. A scheduler's timers follow it, and each advance
+   * waits for this pool, be it a scheduler or not. Default: real time.
+   */
+  public PoolBuilder clock(ManualClock clock) {
+    draft.clock = requireNonNull(clock, "clock");
+    return this;
+  }
+
   /** Adds a listener. Listeners are called in the order they were added. */
   public PoolBuilder listener(PoolListener listener) {
     draft.addListener(requireNonNull(listener, "listener"));

@@ -26,14 +26,14 @@ public final class ScheduledThreadPool extends ThreadPool implements ScheduledEx
   @Override
   public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
     long nanos = unit.toNanos(delay);
-    return scheduler.schedule(new OneShotJob<@Nullable Void>(task, nanos), nanos);
+    return scheduler.schedule(new OneShotJob<@Nullable Void>(task, scheduler.dueIn(nanos)), nanos);
   }
 
   @Override
   public <V extends @Nullable Object> ScheduledFuture<V> schedule(
       Callable<V> task, long delay, TimeUnit unit) {
     long nanos = unit.toNanos(delay);
-    return scheduler.schedule(new OneShotJob<>(task, nanos), nanos);
+    return scheduler.schedule(new OneShotJob<>(task, scheduler.dueIn(nanos)), nanos);
   }
 
   @Override
@@ -58,7 +58,8 @@ public final class ScheduledThreadPool extends ThreadPool implements ScheduledEx
    */
   public ScheduledFuture<?> scheduleSuccessor(Runnable task, long delay, TimeUnit unit) {
     long nanos = unit.toNanos(delay);
-    return scheduler.scheduleSuccessor(new OneShotJob<@Nullable Void>(task, nanos), nanos);
+    return scheduler.scheduleSuccessor(
+        new OneShotJob<@Nullable Void>(task, scheduler.dueIn(nanos)), nanos);
   }
 
   /**
@@ -67,6 +68,16 @@ public final class ScheduledThreadPool extends ThreadPool implements ScheduledEx
    */
   public void cancelTimers() {
     scheduler.cancelTimers();
+  }
+
+  /** On a {@link ManualClock}, it cancels the pending timers, whose time would never come. */
+  @Override
+  public void close() {
+    if (clock != null) {
+      shutdown();
+      cancelTimers();
+    }
+    super.close();
   }
 
   private static long positive(String name, long time, TimeUnit unit) {

@@ -8,6 +8,7 @@ import dev.pool.internal.admission.Intake;
 import dev.pool.internal.engine.Engine;
 import dev.pool.internal.task.Batch;
 import dev.pool.internal.task.TaskOptions;
+import dev.pool.internal.timer.TimeSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,6 +50,7 @@ public sealed class ThreadPool implements ExecutorService, PoolView, AutoCloseab
   private static final AtomicInteger UNNAMED = new AtomicInteger();
 
   final Engine engine;
+  final @Nullable ManualClock clock;
   private final Intake intake;
   private final View plain;
   private final Reconfiguration reconfiguration;
@@ -84,12 +86,17 @@ public sealed class ThreadPool implements ExecutorService, PoolView, AutoCloseab
   ThreadPool(Draft given, boolean scheduler) {
     Draft draft = given.copy();
     PoolSettings settings = SettingsResolver.resolve(draft, scheduler);
+    clock = draft.clock;
+    TimeSource time = clock == null ? TimeSource.REAL : clock.timeline.time;
     engine =
         new Engine(
-            draft.name, settings, draft.hooks(), draft.threadFactory, draft.queue, scheduler);
+            draft.name, settings, draft.hooks(), draft.threadFactory, draft.queue, scheduler, time);
     intake = engine.intake;
     plain = new View(engine, TaskOptions.NONE);
     reconfiguration = new Reconfiguration(engine, draft, scheduler);
+    if (clock != null) {
+      clock.timeline.add(engine);
+    }
     engine.start();
   }
 

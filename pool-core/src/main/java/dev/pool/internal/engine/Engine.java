@@ -50,6 +50,7 @@ import dev.pool.internal.task.UnreadFailures;
 import dev.pool.internal.timer.Chore;
 import dev.pool.internal.timer.Notifier;
 import dev.pool.internal.timer.Reminder;
+import dev.pool.internal.timer.TimeSource;
 import dev.pool.internal.timer.Timer;
 import dev.pool.internal.worker.BlockedCallers;
 import dev.pool.internal.worker.IdleWorkers;
@@ -78,6 +79,7 @@ public final class Engine {
   public final Owner owner = new JobOwner();
   public final Intake intake;
   public final Failures failures;
+  public final UnreadFailures unread;
   public final Roster roster = new Roster();
   public final Sampler sampler;
   public final Gauges gauges;
@@ -86,11 +88,11 @@ public final class Engine {
   public final boolean hasUserQueue;
 
   // What the calls from below are passed on to.
+  private final TimeSource timerTime;
   private final PoolLog log;
   private final Spinning spinning;
   private final TaskQueue queue;
   private final Notifier notifier;
-  private final UnreadFailures unread;
   private final JobRunner runner;
   private final BlockedCallers blocked;
   private final IdleWorkers idle;
@@ -109,8 +111,10 @@ public final class Engine {
       Hooks hooks,
       @Nullable ThreadFactory factory,
       @Nullable BlockingQueue<Runnable> userQueue,
-      boolean scheduled) {
+      boolean scheduled,
+      TimeSource timerTime) {
     Preload.once();
+    this.timerTime = timerTime;
     this.name = name;
     hasUserQueue = userQueue != null;
     PoolEvents events = new Events();
@@ -189,6 +193,7 @@ public final class Engine {
                 workers,
                 events,
                 new Timer<>(
+                    timerTime,
                     threads.forHelper("timer", name),
                     new DueJobs(queue, envelopes, workers, notifier, events)))
             : new PlainBacklog(runState, queue, placement, lanes, roster);
@@ -201,7 +206,7 @@ public final class Engine {
     intake = new Intake(runState, queue, idle, envelopes, backlog, placement, overflow, families);
     scheduler =
         backlog instanceof ScheduledBacklog timed
-            ? new Scheduler(intake, timed, roster, failures)
+            ? new Scheduler(timerTime, intake, timed, roster, failures)
             : null;
 
     sizer =
@@ -220,7 +225,7 @@ public final class Engine {
     gauges =
         new Gauges(
             runState, queue, backlog, idle, roster, workers, loop, overflow, drops, failures,
-            sampler, sizer);
+            sampler, sizer, notifier);
     StartRetries retries = new StartRetries(runState, queue, workers, drops, notifier);
     watch = new Watch(runState, reminders, notifier, sampler, gauges, sizer, log, retries::look);
 
@@ -370,6 +375,11 @@ public final class Engine {
     @Override
     public void seeThrough(Chore step) {
       notifier.tryHere(step);
+    }
+
+    @Override
+    public TimeSource timerTime() {
+      return timerTime;
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.sizing.Sizer;
 import dev.pool.internal.sync.Clock;
 import dev.pool.internal.sync.Headroom;
+import dev.pool.internal.timer.Notifier;
 import dev.pool.internal.worker.IdleWorkers;
 import dev.pool.internal.worker.Roster;
 import dev.pool.internal.worker.Worker;
@@ -33,6 +34,7 @@ public final class Gauges {
   private final Failures failures;
   private final Sampler sampler;
   private final Sizer sizer;
+  private final Notifier notifier;
 
   public Gauges(
       RunState runState,
@@ -46,7 +48,8 @@ public final class Gauges {
       Drops drops,
       Failures failures,
       Sampler sampler,
-      Sizer sizer) {
+      Sizer sizer,
+      Notifier notifier) {
     this.runState = runState;
     this.queue = queue;
     this.backlog = backlog;
@@ -59,6 +62,7 @@ public final class Gauges {
     this.failures = failures;
     this.sampler = sampler;
     this.sizer = sizer;
+    this.notifier = notifier;
   }
 
   /** The queue is read on both sides, since a task is in neither place as a worker wakes for it. */
@@ -70,6 +74,22 @@ public final class Gauges {
         && idle.count() >= runState.workers() - ownWorker
         && roster.active() <= ownWorker
         && queue.size() == 0;
+  }
+
+  /** Whether it is idle, and no helper is ending a future or reporting a failure either. */
+  boolean isAtRest() {
+    return isIdle() && notifier.isIdle();
+  }
+
+  /** Grows with each task and each helper's chore. */
+  long workDone() {
+    return roster.completed() + notifier.startedCount();
+  }
+
+  /** Says what keeps the pool busy; empty if nothing does. */
+  public String describeWork(String name) {
+    String headline = "Pool '" + name + "' is busy";
+    return isAtRest() ? "" : StallReport.write(headline, stats(), sampler.runningTasks());
   }
 
   public boolean awaitIdle(long patience) throws InterruptedException {

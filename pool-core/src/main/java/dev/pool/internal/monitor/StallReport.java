@@ -21,12 +21,12 @@ final class StallReport {
   private StallReport() {}
 
   /** The tasks come longest first. */
-  static String write(Duration stallAfter, PoolStats stats, List<RunningTask> tasks) {
+  static String write(String headline, PoolStats stats, List<RunningTask> tasks) {
     StringBuilder text = new StringBuilder();
     text.append(
-        "no task has started for %s (waiting: %d, busy threads: %d of %d, completed: %d, rejected: %d)."
+        "%s (waiting: %d, busy threads: %d of %d, completed: %d, rejected: %d)."
             .formatted(
-                Durations.format(stallAfter),
+                headline,
                 stats.queueSize() - stats.timerCount(),
                 stats.activeCount(),
                 stats.poolSize(),

@@ -1,5 +1,6 @@
 package dev.pool.internal.monitor;
 
+import dev.pool.internal.base.Durations;
 import dev.pool.internal.base.PoolLog;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.sizing.Sizer;
@@ -104,6 +105,7 @@ public final class Watch extends Reminder {
 
   private void report() {
     Duration stallAfter = runState.config().settings.stallAfter();
-    log.stalled(StallReport.write(stallAfter, gauges.stats(), sampler.runningTasks()));
+    String headline = "no task has started for " + Durations.format(stallAfter);
+    log.stalled(StallReport.write(headline, gauges.stats(), sampler.runningTasks()));
   }
 }

@@ -5,13 +5,13 @@ import static dev.pool.internal.sync.Clock.FOREVER;
 import dev.pool.DropReason;
 import dev.pool.internal.admission.Intake;
 import dev.pool.internal.base.Failures;
-import dev.pool.internal.sync.Clock;
 import dev.pool.internal.sync.Headroom;
 import dev.pool.internal.task.OneShotJob;
 import dev.pool.internal.task.PeriodicJob;
 import dev.pool.internal.task.TaskOptions;
 import dev.pool.internal.task.Tasks;
 import dev.pool.internal.task.TimerJob;
+import dev.pool.internal.timer.TimeSource;
 import dev.pool.internal.timer.Timer;
 import dev.pool.internal.worker.Roster;
 import dev.pool.internal.worker.Worker;
@@ -22,18 +22,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The way into a scheduler for tasks that have a time. */
 public final class Scheduler {
+  private final TimeSource time;
   private final Intake intake;
   private final ScheduledBacklog backlog;
   private final Timer<TimerJob<?>> timer;
   private final Roster roster;
   private final Failures failures;
 
-  public Scheduler(Intake intake, ScheduledBacklog backlog, Roster roster, Failures failures) {
+  public Scheduler(
+      TimeSource time, Intake intake, ScheduledBacklog backlog, Roster roster, Failures failures) {
+    this.time = time;
     this.intake = intake;
     this.backlog = backlog;
     this.timer = backlog.timer;
     this.roster = roster;
     this.failures = failures;
+  }
+
+  /** Returns when a timer with this delay is due. */
+  public long dueIn(long delay) {
+    return time.in(delay);
   }
 
   /** Admits a timer or lets the policy decide. */
@@ -48,7 +56,7 @@ public final class Scheduler {
   }
 
   public ScheduledFuture<?> repeat(Runnable task, long delay, long period, boolean fixedRate) {
-    return schedule(new PeriodicJob(backlog, task, delay, period, fixedRate), delay);
+    return schedule(new PeriodicJob(backlog, task, dueIn(delay), period, fixedRate), delay);
   }
 
   private <V extends @Nullable Object> TimerJob<V> submit(
@@ -73,11 +81,12 @@ public final class Scheduler {
   public void cancelTimers() {
     Headroom.require();
     backlog.stopRepeating(DropReason.CANCELLED);
-    long now = Clock.now();
+    // On manual time a timer that is due still waits for an advance, which may never come.
+    long dueBy = time instanceof TimeSource.Manual ? -1 : time.now();
     for (TimerJob<?> job : timer.snapshot()) {
       Object given = Tasks.given(job);
       // A task that is itself a future, such as a cron schedule, would stay pending for ever.
-      if (job.dueAt() > now
+      if (job.dueAt() > dueBy
           && Tasks.cancelIfWaiting(job, DropReason.CANCELLED)
           && given instanceof Future<?> future) {
         cancelForeign(future);
@@ -96,5 +105,17 @@ public final class Scheduler {
   public List<ScheduledFuture<?>> pending() {
     Headroom.require();
     return List.copyOf(timer.snapshot());
+  }
+
+  /** Returns a time before which no timer is due. */
+  public long nextDue() {
+    Headroom.require();
+    return timer.nextDue();
+  }
+
+  /** Gives the workers all timers that are due. */
+  public void releaseDue() {
+    Headroom.require();
+    timer.handOverAll();
   }
 }

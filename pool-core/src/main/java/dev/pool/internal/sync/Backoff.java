@@ -53,7 +53,7 @@ public final class Backoff {
   }
 
   /** Waits without parking. A virtual thread stays on its carrier. */
-  static void stayAway(long nanos) {
+  public static void stayAway(long nanos) {
     long start = System.nanoTime();
     do {
       if (isOnVirtualThread() || !yieldIfCheap()) {

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  * its thread: both are looked up if a cancel needs them.
  */
 public final class OneShotJob<V extends @Nullable Object> extends TimerJob<V> {
-  public OneShotJob(Callable<V> callable, long delay) {
-    super(callable, delay);
+  public OneShotJob(Callable<V> callable, long dueAt) {
+    super(callable, dueAt);
     Entries.findOnDemand(this);
   }
 
-  public OneShotJob(Runnable runnable, long delay) {
-    super(runnable, delay);
+  public OneShotJob(Runnable runnable, long dueAt) {
+    super(runnable, dueAt);
     Entries.findOnDemand(this);
   }
 

@@ -3,6 +3,7 @@ package dev.pool.internal.task;
 import dev.pool.DropReason;
 import dev.pool.TaskContext;
 import dev.pool.internal.timer.Chore;
+import dev.pool.internal.timer.TimeSource;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -33,6 +34,9 @@ public interface Owner {
 
   /** Does a step that follows a commit: here if it can, and else as soon as it can. */
   void seeThrough(Chore step);
+
+  /** Returns the time in which its timers fall due. */
+  TimeSource timerTime();
 
   @Nullable Thread threadOf(int workerNumber);
 

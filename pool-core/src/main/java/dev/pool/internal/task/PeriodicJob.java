@@ -24,8 +24,8 @@ public final class PeriodicJob extends TimerJob<@Nullable Void> {
   private final boolean fixedRate;
   private volatile long nextDueAt = super.dueAt();
 
-  public PeriodicJob(Keeper keeper, Runnable task, long delay, long period, boolean fixedRate) {
-    super(task, delay);
+  public PeriodicJob(Keeper keeper, Runnable task, long dueAt, long period, boolean fixedRate) {
+    super(task, dueAt);
     this.keeper = keeper;
     this.period = period;
     this.fixedRate = fixedRate;
@@ -54,8 +54,9 @@ public final class PeriodicJob extends TimerJob<@Nullable Void> {
     if (envelope != null) {
       envelope.queueDeadline = null;
     }
-    nextDueAt = fixedRate ? Clock.after(nextDueAt, period) : Clock.in(period);
-    requireNonNull(owner).seeThrough(rearming);
+    Owner pool = requireNonNull(owner);
+    nextDueAt = fixedRate ? Clock.after(nextDueAt, period) : pool.timerTime().in(period);
+    pool.seeThrough(rearming);
   }
 
   private void rearm() {

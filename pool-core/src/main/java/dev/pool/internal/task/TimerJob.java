@@ -1,8 +1,8 @@
 package dev.pool.internal.task;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.pool.internal.sync.Clock;
 import dev.pool.internal.timer.Alarm;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
@@ -16,14 +16,14 @@ public abstract class TimerJob<V extends @Nullable Object> extends Job<V>
   private final long dueAt;
   private long arrival;
 
-  TimerJob(Callable<V> callable, long delay) {
+  TimerJob(Callable<V> callable, long dueAt) {
     super(callable);
-    dueAt = Clock.in(delay);
+    this.dueAt = dueAt;
   }
 
-  TimerJob(Runnable runnable, long delay) {
+  TimerJob(Runnable runnable, long dueAt) {
     super(runnable, null);
-    dueAt = Clock.in(delay);
+    this.dueAt = dueAt;
   }
 
   @Override
@@ -43,7 +43,7 @@ public abstract class TimerJob<V extends @Nullable Object> extends Job<V>
 
   @Override
   public final long getDelay(TimeUnit unit) {
-    return unit.convert(dueAt() - Clock.now(), NANOSECONDS);
+    return unit.convert(dueAt() - requireNonNull(owner).timerTime().now(), NANOSECONDS);
   }
 
   @Override

@@ -8,11 +8,14 @@ import dev.pool.internal.timer.Chore;
 import dev.pool.internal.timer.Notifier;
 import java.lang.Thread.UncaughtExceptionHandler;
 import java.lang.ref.Cleaner;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Failures of futures that nobody has read. Each is reported once: when its future is collected,
- * when the pool terminates, or when it is the oldest of too many. No method throws.
+ * when the pool terminates, or when it is the oldest of too many. No method throws unless it says
+ * so.
  */
 public final class UnreadFailures {
   private static final int MOST_HELD = 16_384;
@@ -138,6 +141,16 @@ public final class UnreadFailures {
     Held held = collected.poll();
     draining = held != null;
     return held;
+  }
+
+  /** Returns the failures that are held, which are then never reported. It may throw. */
+  public List<Throwable> takeAll() {
+    List<Throwable> taken = new ArrayList<>();
+    for (Held held = takeOldest(); held != null; held = takeOldest()) {
+      held.unregister();
+      taken.add(held.failure);
+    }
+    return taken;
   }
 
   /** Reports all that is held, and from now on every failure at once. */

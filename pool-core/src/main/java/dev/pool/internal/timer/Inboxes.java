@@ -27,16 +27,16 @@ public final class Inboxes<A extends Entry & Alarm> {
   volatile long looksBy = Clock.NEVER;
 
   @SuppressWarnings("unchecked")
-  Inboxes(BriefLock wheelLock, TimerWheel<A> wheel) {
+  Inboxes(BriefLock wheelLock, TimerWheel<A> wheel, int count) {
     this.wheelLock = wheelLock;
     this.wheel = wheel;
-    all = (Inbox<A>[]) new Inbox<?>[Inbox.COUNT];
+    all = (Inbox<A>[]) new Inbox<?>[count];
     Arrays.setAll(all, Inbox::new);
   }
 
   /** Adds an alarm, unless the timer is closed. */
   boolean add(A alarm) {
-    Inbox<A> inbox = all[Inbox.indexForCurrentThread()];
+    Inbox<A> inbox = all[Inbox.indexForCurrentThread() & (all.length - 1)];
     lockWithRoom(inbox);
     try {
       if (closed) {
@@ -51,7 +51,7 @@ public final class Inboxes<A extends Entry & Alarm> {
 
   /** Adds an alarm if there is a kept place for it and the timer's thread need not be woken. */
   public boolean addInKeptPlace(A alarm) {
-    Inbox<A> inbox = all[Inbox.indexForCurrentThread()];
+    Inbox<A> inbox = all[Inbox.indexForCurrentThread() & (all.length - 1)];
     if (inbox.keptPlaces == 0) {
       return false; // Only a hint, read without the lock.
     }

@@ -125,6 +125,16 @@ public final class Notifier {
     return stranded ? take() : null;
   }
 
+  /** Whether no chore waits, and no thread of its own is at one. */
+  public synchronized boolean isIdle() {
+    return chores.size() == 0 && idleCount == threadCount;
+  }
+
+  /** Returns how many chores have been started. */
+  public synchronized long startedCount() {
+    return started;
+  }
+
   /** Lets the threads end as soon as no chore waits. */
   public synchronized void close() {
     closed = true;

@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  *       timeouts that are set and cancelled in turns wake it no more than that;
  *   <li><b>lingering</b> with no alarm. If none comes within a linger, it ends.
  * </ul>
+ *
+ * <p>On manual time there is no thread. Whoever moves the time calls {@link #handOverAll}.
  */
 public final class Timer<A extends Entry & Alarm> {
   /** How long a helper thread outlives its work, so that a trickle does not start one each time. */
@@ -55,6 +57,7 @@ public final class Timer<A extends Entry & Alarm> {
     LINGERING
   }
 
+  private final TimeSource time;
   private final ThreadFactory threads;
   private final Receiver<A> receiver;
 
@@ -76,9 +79,18 @@ public final class Timer<A extends Entry & Alarm> {
   /** Whether a removal has emptied the wheel since the thread last looked. */
   private boolean ranEmpty;
 
-  public final Inboxes<A> inboxes = new Inboxes<>(lock, wheel);
+  public final Inboxes<A> inboxes;
 
   public Timer(ThreadFactory threads, Receiver<A> receiver) {
+    this(TimeSource.REAL, threads, receiver);
+  }
+
+  public Timer(TimeSource time, ThreadFactory threads, Receiver<A> receiver) {
+    boolean manual = time instanceof TimeSource.Manual;
+    // While time stands still, ties are the rule, and only a single inbox knows their order.
+    inboxes = new Inboxes<>(lock, wheel, manual ? 1 : Inbox.COUNT);
+    inboxes.looksBy = manual ? 0 : Clock.NEVER; // No alarm is before 0, so none starts a thread.
+    this.time = time;
     this.threads = threads;
     this.receiver = receiver;
   }
@@ -102,11 +114,11 @@ public final class Timer<A extends Entry & Alarm> {
   }
 
   /** Sees to it that the thread looks at the alarms by this time. */
-  private void lookBy(long time) {
+  private void lookBy(long dueAt) {
     Thread sleeper;
     lock.lock();
     try {
-      if (inboxes.closed || time >= inboxes.looksBy) {
+      if (inboxes.closed || dueAt >= inboxes.looksBy) {
         return;
       }
       if (thread == null) {
@@ -149,9 +161,32 @@ public final class Timer<A extends Entry & Alarm> {
   /** Hands over what is due without waiting for the thread to wake, and never throws. */
   public void handOverNow() {
     try {
-      handOverBatch();
+      if (time.isPassing()) {
+        handOverBatch();
+      }
     } catch (VirtualMachineError noRoom) {
       // The thread wakes for these alarms too, and goes on from here.
+    }
+  }
+
+  /** Hands over all that is due. If it throws, it can be called again. */
+  public void handOverAll() {
+    boolean more = true;
+    while (more) {
+      more = handOverBatch();
+    }
+  }
+
+  /** Returns a time before which no alarm is due. */
+  public long nextDue() {
+    synchronized (handOver) {
+      lock.lock();
+      try {
+        inboxes.emptyAll();
+        return inboxes.closed ? Clock.NEVER : batch.isEmpty() ? wheel.nextDue() : 0;
+      } finally {
+        lock.state = FREE;
+      }
     }
   }
 
@@ -181,7 +216,7 @@ public final class Timer<A extends Entry & Alarm> {
   }
 
   private void takeBatch() {
-    long now = Clock.now();
+    long now = time.now();
     lock.lock();
     try {
       inboxes.emptyAll();
@@ -236,7 +271,7 @@ public final class Timer<A extends Entry & Alarm> {
   private long planSleep() {
     // No caller can take a batch meanwhile and leave half of it behind.
     synchronized (handOver) {
-      long now = Clock.now();
+      long now = time.now();
       lock.lock();
       try {
         if (inboxes.closed) {
