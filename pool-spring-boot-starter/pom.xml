@@ -253,6 +253,12 @@
           <version>33.8.0-jre</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>com.pivovarit</groupId>
+          <artifactId>parallel-collectors</artifactId>
+          <version>2.6.1</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
       <build>
         <plugins>
