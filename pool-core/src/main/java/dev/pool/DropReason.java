@@ -6,7 +6,7 @@ public enum DropReason {
   DISCARDED,
   /** The rejection policy removed it from the queue to make room. */
   EVICTED,
-  /** It waited longer than the queue timeout. */
+  /** It waited longer than the queue timeout, or than the timeout of its view. */
   EXPIRED,
   /** Its future was cancelled, or completed from outside, while it waited. */
   CANCELLED,

@@ -1,5 +1,6 @@
 package dev.pool;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -10,8 +11,8 @@ import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A way into a pool: the pool itself, or a view that gives each task a key, a priority or both. A
- * view holds no resources.
+ * A way into a pool: the pool itself, or a view that gives each task a key, a priority or a
+ * timeout. A view holds no resources.
  *
  * <p>A class of your own that implements this need not fan out. Unless it overrides the forms of
  * {@code map}, {@code forEach} and {@code group} that take a limit, they throw {@code
@@ -30,11 +31,21 @@ public interface PoolView extends Executor {
   /** As {@link ThreadPool#submitCompletable}. */
   <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task);
 
-  /** As {@link ThreadPool#forKey}, keeping this view's priority. */
+  /** As {@link ThreadPool#forKey}, keeping this view's other options. */
   PoolView forKey(Object key);
 
-  /** As {@link ThreadPool#withPriority}, keeping this view's key. */
+  /** As {@link ThreadPool#withPriority}, keeping this view's other options. */
   PoolView withPriority(int priority);
+
+  /**
+   * As {@link ThreadPool#withTimeout}, keeping this view's other options. Of two timeouts, the
+   * shorter stays. In a class of your own it throws {@code UnsupportedOperationException}, unless
+   * you override it.
+   */
+  default PoolView withTimeout(Duration timeout) {
+    throw new UnsupportedOperationException(
+        getClass().getName() + " does not implement withTimeout. Pass it on to a pool.");
+  }
 
   /**
    * Runs a task for each item, and returns their results in the order of the input. This thread

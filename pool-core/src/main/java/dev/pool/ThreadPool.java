@@ -178,6 +178,21 @@ public sealed class ThreadPool implements ExecutorService, PoolView, AutoCloseab
     return plain.withPriority(priority);
   }
 
+  /**
+   * Returns a view whose tasks must end within this time of the call that gives them. When it is
+   * up, a waiting task leaves the queue, a running one is interrupted, and the future fails with a
+   * {@code TimeoutException} as its cause. A wait for room counts, and so does a run on the caller.
+   * The pool's own deadlines still hold. All tasks of one {@code map}, {@code forEach} or group
+   * share one deadline.
+   *
+   * @throws IllegalArgumentException unless the timeout is above zero
+   * @throws IllegalStateException if the pool has a queue of your own
+   */
+  @Override
+  public PoolView withTimeout(Duration timeout) {
+    return plain.withTimeout(timeout);
+  }
+
   @Override
   public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
       throws InterruptedException {

@@ -7,8 +7,8 @@ import dev.pool.internal.admission.Intake;
 import dev.pool.internal.engine.Engine;
 import dev.pool.internal.task.CompletableJob;
 import dev.pool.internal.task.FanOut;
-import dev.pool.internal.task.Job;
 import dev.pool.internal.task.TaskOptions;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +28,7 @@ final class View implements PoolView {
 
   @Override
   public void execute(Runnable task) {
-    intake.execute(requireNonNull(task, "task"), options);
+    intake.execute(requireNonNull(task, "task"), options.fromNow());
   }
 
   @Override
@@ -48,14 +48,14 @@ final class View implements PoolView {
   }
 
   private <T extends @Nullable Object> PoolFutureTask<T> admit(PoolFutureTask<T> future) {
-    intake.submit(future, options, FOREVER);
+    intake.submit(future, options.fromNow(), FOREVER);
     return future;
   }
 
   @Override
   public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task) {
     CompletableJob<T> job = new CompletableJob<>(engine.owner, task);
-    intake.submit(job, options, FOREVER);
+    intake.submit(job, options.fromNow(), FOREVER);
     return job.future();
   }
 
@@ -87,34 +87,14 @@ final class View implements PoolView {
   }
 
   private FanOut fanOut(int limit) {
-    FanOut.Gate gate =
-        new FanOut.Gate() {
-          @Override
-          public void prepare(Job<?> job, TaskOptions options) {
-            intake.prepare(job, options);
-          }
-
-          @Override
-          public boolean offer(Job<?> job) {
-            return intake.offer(job);
-          }
-
-          @Override
-          public void awaitRoom(Job<?> job, long patience) {
-            intake.awaitRoom(job, patience);
-          }
-        };
-    return new FanOut(engine.owner, gate, engine.runState, engine.failures, options, limit);
+    return new FanOut(
+        engine.owner, intake, engine.runState, engine.failures, options.fromNow(), limit);
   }
 
   @Override
   public PoolView forKey(Object key) {
     requireNonNull(key, "key");
-    if (engine.hasUserQueue) {
-      throw new IllegalStateException(
-          "Pool '%s' has a queue of your own, so it cannot take keys. Use queue-capacity instead."
-              .formatted(engine.name));
-    }
+    requireBuiltInQueue("keys");
     return new View(engine, options.withKey(key));
   }
 
@@ -126,5 +106,22 @@ final class View implements PoolView {
               .formatted(engine.name));
     }
     return new View(engine, options.withPriority(priority));
+  }
+
+  @Override
+  public PoolView withTimeout(Duration timeout) {
+    if (requireNonNull(timeout, "timeout").isNegative() || timeout.isZero()) {
+      throw new IllegalArgumentException("timeout must be above zero, but is " + timeout + ".");
+    }
+    requireBuiltInQueue("timeouts");
+    return new View(engine, options.withTimeout(timeout));
+  }
+
+  private void requireBuiltInQueue(String feature) {
+    if (engine.hasUserQueue) {
+      throw new IllegalStateException(
+          "Pool '%s' has a queue of your own, so it cannot take %s. Use queue-capacity instead."
+              .formatted(engine.name, feature));
+    }
   }
 }

@@ -55,6 +55,13 @@ public final class Drops {
     return true;
   }
 
+  /** Ends a job whose timeout has passed while its caller waited for room. */
+  void expireUnplaced(Job<?> job) {
+    Tasks.disown(job); // Or its end would free a place that it never had.
+    count(DropReason.EXPIRED);
+    Tasks.endWait(job);
+  }
+
   /** Called by whoever ended the future of a job that had not started. Never throws. */
   public void settle(Job<?> job, DropReason reason) {
     Tasks.endWait(job);

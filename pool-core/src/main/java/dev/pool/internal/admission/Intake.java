@@ -9,6 +9,7 @@ import dev.pool.internal.sync.Headroom;
 import dev.pool.internal.task.Batch;
 import dev.pool.internal.task.Child;
 import dev.pool.internal.task.Envelopes;
+import dev.pool.internal.task.FanOut;
 import dev.pool.internal.task.Job;
 import dev.pool.internal.task.RunnableJob;
 import dev.pool.internal.task.TaskOptions;
@@ -16,7 +17,7 @@ import dev.pool.internal.task.Tasks;
 import dev.pool.internal.worker.IdleWorkers;
 
 /** The way into a pool. A call that throws has accepted nothing. */
-public final class Intake implements Batch.Gate {
+public final class Intake implements Batch.Gate, FanOut.Gate {
   private final RunState runState;
   private final TaskQueue queue;
   private final IdleWorkers idle;
@@ -84,12 +85,14 @@ public final class Intake implements Batch.Gate {
   }
 
   /** Admits a prepared job unless the pool is full. It asks no policy, and can be called again. */
+  @Override
   public boolean offer(Job<?> job) {
     Headroom.require();
     return enter(job, Way.IF_ROOM, 0);
   }
 
   /** Admits a prepared job as the block policy would, whatever the pool's policy is. */
+  @Override
   public void awaitRoom(Job<?> job, long patience) {
     Headroom.require();
     enter(job, Way.WHEN_ROOM, patience);
@@ -126,6 +129,7 @@ public final class Intake implements Batch.Gate {
   }
 
   /** Makes a job the pool's own, and gives it its context. */
+  @Override
   public void prepare(Job<?> job, TaskOptions options) {
     Throwable failure = envelopes.prepare(job, options);
     if (failure != null) {

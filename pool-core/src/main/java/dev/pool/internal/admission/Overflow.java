@@ -8,6 +8,7 @@ import dev.pool.internal.lending.Lending;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.queue.TaskQueue.Candidate;
 import dev.pool.internal.sync.Clock;
+import dev.pool.internal.task.Job;
 import dev.pool.internal.task.JobRunner;
 import dev.pool.internal.task.NestedWait;
 import dev.pool.internal.task.Tasks;
@@ -118,6 +119,11 @@ public final class Overflow implements RejectedTask.Choices {
           null);
     }
     drops.dropLoose(task, DropReason.DISCARDED);
+  }
+
+  @Override
+  public void expire(Runnable task) {
+    drops.expireUnplaced((Job<?>) task);
   }
 
   @Override

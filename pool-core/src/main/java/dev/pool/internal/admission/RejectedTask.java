@@ -23,6 +23,9 @@ final class RejectedTask implements Rejection {
 
     void evictFor(Runnable task);
 
+    /** Gives up on a task whose own timeout has passed. */
+    void expire(Runnable task);
+
     boolean waitForRoom(Runnable task, long patience) throws InterruptedException;
 
     RejectedExecutionException refusal(Runnable task, String detail, @Nullable Throwable cause);
@@ -144,10 +147,18 @@ final class RejectedTask implements Rejection {
     long limit = Math.max(0, Clock.nanos(timeout));
     choose();
     try {
-      settled = choices.waitForRoom(task, Math.min(limit, patience));
+      settled =
+          choices.waitForRoom(task, Math.min(Math.min(limit, patience), Tasks.timeLeft(task)));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw refusal(" The caller was interrupted while it waited for room.", e);
+    }
+    if (!settled && Tasks.timeLeft(task) == 0) {
+      if (Tasks.carriesForeignFuture(task)) {
+        throw refusal(" No room came within the task's timeout.", null);
+      }
+      choices.expire(task);
+      settled = true;
     }
     if (!settled) {
       throw refusal(

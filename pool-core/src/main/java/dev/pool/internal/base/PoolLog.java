@@ -69,7 +69,8 @@ public final class PoolLog {
         switch (reason) {
           case DISCARDED -> "discarded a task, because the pool was full";
           case EVICTED -> "evicted a waiting task to make room for a newer one (discard-oldest)";
-          case EXPIRED -> "dropped an expired task, which waited longer than the queue-timeout";
+          case EXPIRED ->
+              "dropped an expired task, which waited longer than the queue-timeout or its own timeout";
           case CANCELLED -> "gave up a task, because its future was cancelled";
           case SHUTDOWN -> "gave up a task at shutdown";
           case NO_THREAD -> "dropped a task, because no thread could be started";

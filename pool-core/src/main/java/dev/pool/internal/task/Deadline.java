@@ -1,22 +1,27 @@
 package dev.pool.internal.task;
 
 import static dev.pool.internal.sync.Clock.FOREVER;
+import static java.util.Objects.requireNonNull;
 
+import dev.pool.internal.base.Durations;
 import dev.pool.internal.sync.Clock;
 import dev.pool.internal.timer.Chore;
 import dev.pool.internal.timer.Notifier;
 import dev.pool.internal.timer.Reminder;
 import dev.pool.internal.timer.Timer;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A limit on one wait or one run of a job. Passing and disarming exclude each other, so a late
- * alarm can touch neither the thread's next task nor a periodic task's next turn.
+ * A limit on one wait or one run of a job: the pool's own, or the timeout of the job's view,
+ * whichever is earlier. Passing and disarming exclude each other, so a late alarm can touch neither
+ * the thread's next task nor a periodic task's next turn.
  */
 abstract class Deadline extends Reminder {
   private final Timer<Reminder> timer;
   private final Notifier notifier;
-  private final long limit;
+  private final @Nullable Duration poolLimit;
+  private final TaskOptions options;
   private final Chore nextStep =
       new Chore() {
         @Override
@@ -33,11 +38,14 @@ abstract class Deadline extends Reminder {
   private boolean disarmed;
   private boolean passed;
   private boolean struck;
+  private boolean byPoolLimit;
 
-  Deadline(Timer<Reminder> timer, Notifier notifier, Duration limit) {
+  Deadline(
+      Timer<Reminder> timer, Notifier notifier, @Nullable Duration poolLimit, TaskOptions options) {
     this.timer = timer;
     this.notifier = notifier;
-    this.limit = Clock.nanos(limit);
+    this.poolLimit = poolLimit;
+    this.options = options;
   }
 
   /** Called on the timer thread as the deadline passes. Returns whether it is urgent. */
@@ -55,6 +63,21 @@ abstract class Deadline extends Reminder {
     }
   }
 
+  final synchronized boolean hasStruck() {
+    return struck;
+  }
+
+  /** Whether the deadline counts as passed though it has not rung yet. */
+  boolean isOverdue() {
+    return false;
+  }
+
+  /** Says which limit has passed; {@code poolsOwn} words the pool's. */
+  final synchronized String describe(String poolsOwn, String viewsOwn) {
+    Duration limit = requireNonNull(byPoolLimit ? poolLimit : options.timeout());
+    return (byPoolLimit ? poolsOwn : viewsOwn) + " of " + Durations.format(limit);
+  }
+
   /** Ends the job's future. Both the notifier and the worker may call it. */
   abstract void endJob();
 
@@ -64,7 +87,9 @@ abstract class Deadline extends Reminder {
   /** Returns false if the deadline has passed. If it throws, the deadline is not armed. */
   final synchronized boolean arm() {
     if (!disarmed && !armed) {
-      set(timer, limit);
+      long poolsEnd = poolLimit == null ? Clock.NEVER : Clock.in(Clock.nanos(poolLimit));
+      byPoolLimit = poolsEnd < options.endsAt();
+      setAt(timer, Math.min(poolsEnd, options.endsAt()));
       armed = true;
     }
     return !passed;
@@ -79,10 +104,11 @@ abstract class Deadline extends Reminder {
   final boolean disarm() {
     synchronized (this) {
       disarmed = true;
-      if (!passed) {
-        if (armed) {
-          timer.remove(this);
-        }
+      if (armed && !passed) {
+        timer.remove(this);
+        armed = false;
+      }
+      if (!passed && !isOverdue()) {
         return true;
       }
     }

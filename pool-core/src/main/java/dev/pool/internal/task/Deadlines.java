@@ -1,7 +1,6 @@
 package dev.pool.internal.task;
 
 import dev.pool.DropReason;
-import dev.pool.internal.base.Durations;
 import dev.pool.internal.base.Failures;
 import dev.pool.internal.base.PoolLog;
 import dev.pool.internal.timer.Notifier;
@@ -11,7 +10,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** The queue timeout and the run timeout. */
+/** The queue timeout, the run timeout, and the timeout of a view, which bounds both. */
 public final class Deadlines {
   private final Timer<Reminder> timer;
   private final Notifier notifier;
@@ -28,23 +27,24 @@ public final class Deadlines {
   /** Returns the job's limit on waiting, if it has one, not yet armed. */
   @Nullable Deadline forWait(Job<?> job, Envelope envelope) {
     Duration limit = envelope.config.settings.queueTimeout();
-    return limit == null || Tasks.carriesForeignFuture(job) ? null : new ForWaiting(job, limit);
+    return (limit == null && envelope.options.timeout() == null) || Tasks.carriesForeignFuture(job)
+        ? null
+        : new ForWaiting(job, limit, envelope.options);
   }
 
   /** Arms and returns the job's limit on running on this thread, if it has one. */
-  @Nullable Deadline limitRun(Job<?> job, Envelope envelope) {
-    Duration limit = envelope.config.settings.runTimeout();
-    if (limit == null) {
+  @Nullable Deadline limitRun(Job<?> job, Envelope envelope, boolean onWorker) {
+    Duration limit = onWorker ? envelope.config.settings.runTimeout() : null;
+    if (limit == null && envelope.options.timeout() == null) {
       return null;
     }
-    Deadline deadline = new ForRunning(job, limit);
+    Deadline deadline = new ForRunning(job, limit, envelope.options);
     deadline.arm();
     return deadline;
   }
 
-  private TimeoutException timeout(String what, Duration limit) {
-    return new TimeoutException(
-        log.pool + ": a task " + what + " of " + Durations.format(limit) + ".");
+  private TimeoutException timeout(String what) {
+    return new TimeoutException(log.pool + ": a task " + what + ".");
   }
 
   private void report(Job<?> job, Thread thread, Throwable failure) {
@@ -53,12 +53,18 @@ public final class Deadlines {
 
   private final class ForWaiting extends Deadline {
     private final Job<?> job;
-    private final Duration limit;
+    private final TaskOptions options;
 
-    ForWaiting(Job<?> job, Duration limit) {
-      super(timer, notifier, limit);
+    ForWaiting(Job<?> job, @Nullable Duration limit, TaskOptions options) {
+      super(timer, notifier, limit, options);
       this.job = job;
-      this.limit = limit;
+      this.options = options;
+    }
+
+    /** A task whose time is up must not start, however late the timer's thread is. */
+    @Override
+    boolean isOverdue() {
+      return options.timeLeft() == 0;
     }
 
     @Override
@@ -69,7 +75,10 @@ public final class Deadlines {
     @Override
     void endJob() {
       if (job.isWaiting()) {
-        endJobWith(timeout("waited longer than the queue-timeout", limit));
+        endJobWith(
+            timeout(
+                describe(
+                    "waited longer than the queue-timeout", "did not start within its timeout")));
       }
     }
 
@@ -85,13 +94,11 @@ public final class Deadlines {
   /** The task keeps its thread and its key until it really returns. */
   private final class ForRunning extends Deadline {
     private final Job<?> job;
-    private final Duration limit;
     private final Thread thread = Thread.currentThread();
 
-    ForRunning(Job<?> job, Duration limit) {
-      super(timer, notifier, limit);
+    ForRunning(Job<?> job, @Nullable Duration limit, TaskOptions options) {
+      super(timer, notifier, limit, options);
       this.job = job;
-      this.limit = limit;
     }
 
     @Override
@@ -108,7 +115,8 @@ public final class Deadlines {
 
     @Override
     void endJob() {
-      endJobWith(timeout("ran longer than the run-timeout", limit));
+      endJobWith(
+          timeout(describe("ran longer than the run-timeout", "did not end within its timeout")));
     }
 
     @Override

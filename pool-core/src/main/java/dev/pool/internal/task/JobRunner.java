@@ -47,7 +47,9 @@ public final class JobRunner {
     afterExecute(task, failure);
   }
 
-  /** Runs a task on a thread that is not at work for the pool: no listeners, times or deadline. */
+  /**
+   * Runs a task on a thread that is not at work for the pool: no listeners, times or run-timeout.
+   */
   public void runOnCaller(Runnable task) {
     boolean wasInterrupted = Thread.currentThread().isInterrupted();
     Object given = Tasks.given(task);
@@ -119,10 +121,12 @@ public final class JobRunner {
     V result = null;
     Throwable failure = contextFailure;
     boolean reached = false;
+    boolean mayClearInterrupt = worker == null && !Thread.currentThread().isInterrupted();
     try {
       if (contextFailure == null) {
         // A task whose deadline cannot be set fails, rather than run without a limit.
-        deadline = envelope == null ? null : deadlines.limitRun(job, envelope);
+        deadline =
+            job.envelope == null ? null : deadlines.limitRun(job, job.envelope, worker != null);
         reached = true;
         result = job.compute(body);
       }
@@ -145,6 +149,8 @@ public final class JobRunner {
     try {
       if (deadline == null || deadline.disarm()) {
         finish(job, result, failure);
+      } else if (mayClearInterrupt && deadline.hasStruck()) {
+        Thread.interrupted(); // It was meant for the task, not for the caller.
       }
     } finally {
       job.end();

@@ -103,6 +103,12 @@ public final class Tasks {
     return envelope == null ? null : envelope.options.key();
   }
 
+  /** Returns the nanoseconds until the timeout of its view passes, or FOREVER. */
+  public static long timeLeft(Runnable task) {
+    Envelope envelope = envelope(task);
+    return (envelope == null ? TaskOptions.NONE : envelope.options).timeLeft();
+  }
+
   public static @Nullable Turn turn(Runnable task) {
     Envelope envelope = envelope(task);
     return envelope == null ? null : envelope.turn;

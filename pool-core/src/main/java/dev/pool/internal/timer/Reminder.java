@@ -13,7 +13,11 @@ public abstract class Reminder extends Entry implements Alarm {
 
   /** Starts the wait; the reminder must not be waiting already. */
   public final void set(Timer<Reminder> timer, long delay) {
-    dueAt = Clock.in(delay);
+    setAt(timer, Clock.in(delay));
+  }
+
+  public final void setAt(Timer<Reminder> timer, long time) {
+    dueAt = time;
     timer.add(this);
   }
 
