@@ -7,6 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
@@ -22,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code map} and {@code forEach} when no task fails. */
 class FanOutTest extends FanOutFixture {
@@ -71,6 +76,23 @@ class FanOutTest extends FanOutFixture {
     assertThat(pool.map(List.of(), item -> item)).isEmpty();
     assertThat(pool.map(Arrays.asList(null, "a", null), item -> item))
         .containsExactly(null, "a", null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 17, 1_024, 1_025, 5_000})
+  void resultsCanBeSortedAndSerialized(int size) throws Exception {
+    List<Integer> results = start(2, 10_000).map(upTo(size), item -> size - 1 - item);
+
+    results.sort(null);
+
+    assertThat(results).isEqualTo(upTo(size));
+    assertThatThrownBy(() -> results.get(size)).isInstanceOf(IndexOutOfBoundsException.class);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(results);
+    }
+    assertThat(new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject())
+        .isEqualTo(upTo(size));
   }
 
   @Test
@@ -249,7 +271,7 @@ class FanOutTest extends FanOutFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"2, 1000, 100", "2, 1000, 2", "4, 1000, 1"})
+  @CsvSource({"2, 1000, 100", "2, 1000, 2", "4, 1000, 1", "2, 0, 100", "2, 1, 100", "3, 5, 2"})
   void callsNestOnTheirOwnPool(int threads, int capacity, int limit) {
     assertThat(leaves(start(threads, capacity), limit, 4)).isEqualTo(4 * 4 * 4 * 4);
   }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class FanItems {
   private static final int FIRST_PAGE = 16;
 
-  /** Pages grow to this size, so that most items have long ended when the caller looks at them. */
+  /** No item leaves a smaller page: a look at one that a worker is busy with slows both down. */
   private static final int USUAL_PAGE = 2_048;
 
   private static final AtomicReferenceFieldUpdater<FanItems, @Nullable Object> STOPPED_BY =
@@ -36,8 +36,10 @@ final class FanItems {
     final FanItem<?>[] items;
     volatile int size;
 
-    Page(int capacity) {
-      items = new FanItem<?>[capacity];
+    Page(FanItem<?>[] first, int size, int capacity) {
+      this.items = new FanItem<?>[capacity];
+      System.arraycopy(first, 0, items, 0, size);
+      this.size = size;
     }
   }
 
@@ -65,7 +67,9 @@ final class FanItems {
     void nameNeeds(NestedWait nested) {
       Page seen = page;
       for (int i = 0, size = seen.size; i < size; i++) {
-        seen.items[i].nameNeeds(nested);
+        if (!seen.items[i].isDone()) {
+          seen.items[i].nameNeeds(nested);
+        }
       }
     }
   }
@@ -81,7 +85,7 @@ final class FanItems {
         }
       };
 
-  private volatile Page page = new Page(FIRST_PAGE);
+  private volatile Page page = new Page(new FanItem<?>[0], 0, FIRST_PAGE);
   private volatile @Nullable Wait wait;
   private volatile @Nullable Object stoppedBy;
 
@@ -103,6 +107,10 @@ final class FanItems {
     if (full.size < full.items.length) {
       return;
     }
+    if (full.size < USUAL_PAGE) {
+      page = new Page(full.items, full.size, Math.min(4 * full.size, USUAL_PAGE));
+      return;
+    }
     FanItem<?>[] staying = new FanItem<?>[full.size];
     int size = 0;
     for (FanItem<?> item : full.items) {
@@ -112,10 +120,7 @@ final class FanItems {
         staying[size++] = item;
       }
     }
-    Page next = new Page(Math.max(Math.min(4 * full.size, USUAL_PAGE), 2 * size));
-    System.arraycopy(staying, 0, next.items, 0, size);
-    next.size = size;
-    page = next;
+    page = new Page(staying, size, Math.max(USUAL_PAGE, 2 * size));
   }
 
   /** Lists an item that the pool has accepted. Before that, a cancel would count as a drop. */
@@ -137,6 +142,17 @@ final class FanItems {
   List<FanItem<?>> listed() {
     Page seen = page;
     return Arrays.asList(seen.items).subList(0, seen.size);
+  }
+
+  /** For a fan-out whose items have all ended. It needs no memory. */
+  boolean anyFailed() {
+    Page seen = page;
+    for (int i = 0; i < seen.size; i++) {
+      if (seen.items[i].ownFailure() != null) {
+        return true;
+      }
+    }
+    return false;
   }
 
   long ended() {

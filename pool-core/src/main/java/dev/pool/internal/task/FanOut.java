@@ -1,14 +1,12 @@
 package dev.pool.internal.task;
 
 import static dev.pool.internal.sync.Clock.FOREVER;
-import static java.util.Objects.requireNonNull;
 
 import dev.pool.internal.base.Failures;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.sync.Backoff;
 import dev.pool.internal.sync.Headroom;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -87,19 +85,10 @@ public final class FanOut {
     this.items = new FanItems(owner, failures);
   }
 
-  @SuppressWarnings({"unchecked", "NullAway"}) // Each null is replaced by a result of the work.
   public <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
       Iterable<? extends T> input, Work<T, R> work) {
-    List<R> results =
-        input instanceof Collection<?> known ? new ArrayList<>(known.size()) : new ArrayList<>();
-    Consumer<FanItem<?>> keep =
-        item -> {
-          int index = Math.toIntExact(item.index);
-          while (results.size() <= index) {
-            results.add(null);
-          }
-          results.set(index, (R) item.result());
-        };
+    Results<R> results = new Results<>();
+    Consumer<FanItem<?>> keep = item -> results.put(Math.toIntExact(item.index), item.result());
     runAll(input, work, keep);
     items.listed().forEach(keep);
     return results;
@@ -184,11 +173,8 @@ public final class FanOut {
     // It asks for no headroom: it must end the tasks, and has the room that the constructor found.
     items.stop(CLOSED);
     drain();
-    if (told == null) {
-      told = describe(null);
-      if (told != null) {
-        throw DecoratedCall.<RuntimeException>rethrow(told);
-      }
+    if (told == null && (items.stoppedBy() != CLOSED || items.anyFailed())) {
+      throw tell(null);
     }
   }
 
@@ -267,9 +253,13 @@ public final class FanOut {
     }
     drain();
     if (told == null) {
-      told = describe(own);
+      try {
+        told = describe(own);
+      } catch (VirtualMachineError noRoom) {
+        told = noRoom;
+      }
     }
-    throw DecoratedCall.<RuntimeException>rethrow(requireNonNull(told));
+    throw DecoratedCall.<RuntimeException>rethrow(told);
   }
 
   /** Waits until every item has ended, whatever happens to this thread. */
@@ -291,8 +281,8 @@ public final class FanOut {
     }
   }
 
-  /** Puts all that went wrong in one exception. Returns null for a group that was only closed. */
-  private @Nullable Throwable describe(@Nullable Throwable own) {
+  /** Puts all that went wrong in one exception. */
+  private Throwable describe(@Nullable Throwable own) {
     Object reason = items.stoppedBy();
     List<Throwable> failures = new ArrayList<>();
     if (reason instanceof FanItem<?> first) {
@@ -311,9 +301,7 @@ public final class FanOut {
     if (own != null) {
       failures.add(own);
     }
-    if (failures.isEmpty()) {
-      return null;
-    }
+
     Throwable first = failures.get(0);
     boolean asItIs = reason instanceof RuntimeException || reason instanceof Error;
     Throwable whole = asItIs ? first : new CompletionException(first);
