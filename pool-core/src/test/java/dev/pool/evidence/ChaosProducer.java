@@ -30,6 +30,7 @@ final class ChaosProducer {
 
   private static final int MOVES_AFTER_SHUTDOWN = 3;
   private static final int MOST_DEPTH = 3;
+  private static final int MOST_ITEMS = 40;
 
   private final ChaosRound round;
   private final ChaosPlan plan;
@@ -72,7 +73,7 @@ final class ChaosProducer {
     switch (move) {
       case CANCEL -> cancel(lastWithFuture);
       case AWAIT -> await(lastWithFuture);
-      case INVOKE_ALL, INVOKE_ANY -> invoke(move);
+      case INVOKE_ALL, INVOKE_ANY -> batch(move, 0);
       case NEST -> give(parent(1));
       case SCHEDULE_AND_CANCEL -> cancel(give(write(move)));
       default -> give(write(move));
@@ -104,7 +105,7 @@ final class ChaosProducer {
   private void awaitChild(int depth) {
     try {
       switch (random.nextInt(4)) {
-        case 0 -> invoke(random.nextBoolean() ? Move.INVOKE_ALL : Move.INVOKE_ANY);
+        case 0 -> batch(random.nextBoolean() ? Move.INVOKE_ALL : Move.INVOKE_ANY, depth);
         case 1 -> await(give(write(Move.SUBMIT_COMPLETABLE)));
         default -> await(give(depth < MOST_DEPTH ? parent(depth + 1) : write(Move.SUBMIT)));
       }
@@ -148,11 +149,11 @@ final class ChaosProducer {
   private Future<?> submit(Ticket ticket) {
     PoolView view = null;
     if (plan.has(Trouble.KEYS) && random.nextBoolean()) {
-      ticket.key = round.keys.get(random.nextInt(round.keys.size()));
+      ticket.key = randomKey();
       view = pool.forKey(ticket.key);
     }
     if (plan.kind == Kind.PRIORITY) {
-      ticket.priority = random.nextInt(Ticket.PRIORITIES) - 1;
+      ticket.priority = randomPriority();
       view = view == null ? pool.withPriority(ticket.priority) : view.withPriority(ticket.priority);
     }
     Callable<Ticket> callable = ticket;
@@ -182,6 +183,42 @@ final class ChaosProducer {
     return random.nextBoolean()
         ? scheduler.scheduleAtFixedRate(ticket, delay, Ticket.PERIOD_NANOS, NANOSECONDS)
         : scheduler.scheduleWithFixedDelay(ticket, delay, Ticket.PERIOD_NANOS, NANOSECONDS);
+  }
+
+  private void batch(Move move, int depth) {
+    if (random.nextBoolean()) {
+      invoke(move);
+    } else {
+      fanOut(depth);
+    }
+  }
+
+  private void fanOut(int depth) {
+    Ticket.Key key = plan.has(Trouble.KEYS) && random.nextBoolean() ? randomKey() : null;
+    int priority = plan.kind == Kind.PRIORITY ? randomPriority() : 0;
+    List<Ticket> batch = new ArrayList<>();
+    for (int left = 1 + random.nextInt(random.nextInt(8) == 0 ? MOST_ITEMS : 4); left > 0; left--) {
+      boolean nests = plan.deck.contains(Move.NEST) && depth < MOST_DEPTH && random.nextInt(8) == 0;
+      Ticket ticket = nests ? parent(depth + 1) : write(Move.SUBMIT);
+      ticket.key = key;
+      ticket.priority = priority;
+      ticket.cancelTried = true;
+      ticket.maybeNeverGiven = true;
+      batch.add(ticket);
+    }
+    PoolView view = key == null ? pool : pool.forKey(key);
+    Object outerContext = enterContext(null);
+    new ChaosFanOut(round, batch, random, this::enterContext)
+        .play(plan.kind == Kind.PRIORITY ? view.withPriority(priority) : view);
+    enterContext(outerContext);
+  }
+
+  private Ticket.Key randomKey() {
+    return round.keys.get(random.nextInt(round.keys.size()));
+  }
+
+  private int randomPriority() {
+    return random.nextInt(Ticket.PRIORITIES) - 1;
   }
 
   private void invoke(Move move) {

@@ -8,14 +8,17 @@ import dev.pool.PoolBuilder;
 import dev.pool.QueueOrder;
 import dev.pool.RejectionPolicy;
 import dev.pool.ScheduledThreadPool;
+import dev.pool.TaskGroup;
 import dev.pool.ThreadPool;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Work that runs out of a small heap if the pool keeps even a little of each task. */
 enum MemoryLoad {
@@ -84,6 +87,42 @@ enum MemoryLoad {
         }
         assertThat(pool.stats().timerCount()).isEqualTo(1);
         pending.cancel(false);
+      }
+    }
+  },
+
+  TEN_MILLION_ROWS_PAST_ONE_THAT_IS_STUCK {
+    @Override
+    void run() {
+      int rows = 10_000_000;
+      byte[] stuck = new byte[100];
+      Iterable<byte[]> input =
+          () -> Stream.iterate(stuck, last -> new byte[100]).limit(rows).iterator();
+      CountDownLatch others = new CountDownLatch(rows - 1);
+      try (ThreadPool pool = builder().maxSize(2).queueCapacity(-1).build()) {
+        pool.forEach(
+            input,
+            row -> {
+              if (row == stuck) {
+                others.await();
+              }
+              others.countDown();
+            });
+        assertThat(pool.stats().completedCount()).isEqualTo(rows);
+      }
+    }
+  },
+
+  FIVE_MILLION_FORKS_IN_ONE_GROUP {
+    @Override
+    void run() {
+      try (ThreadPool pool = builder().build();
+          TaskGroup group = pool.group()) {
+        for (int i = 0; i < 5_000_000; i++) {
+          group.fork(() -> new byte[100]);
+        }
+        group.join();
+        assertThat(pool.stats().completedCount()).isEqualTo(5_000_000);
       }
     }
   },

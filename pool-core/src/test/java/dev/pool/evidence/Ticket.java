@@ -2,6 +2,7 @@ package dev.pool.evidence;
 
 import dev.pool.evidence.ChaosPlan.Move;
 import dev.pool.evidence.ChaosPlan.Trouble;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -78,6 +79,9 @@ final class Ticket implements Runnable, Callable<Ticket> {
   private int returns;
   private boolean overran;
 
+  /** How often it had run when its fan-out ended, if it is part of one. */
+  private int runsAtEndOfCall = -1;
+
   Ticket(ChaosRound round, Move move, int producer, int serial) {
     this.round = round;
     this.move = move;
@@ -152,6 +156,19 @@ final class Ticket implements Runnable, Callable<Ticket> {
     }
   }
 
+  boolean hasSucceeded() {
+    return turnsEnded == 1 && !threw;
+  }
+
+  /** For an item of a fan-out, with the failures that its caller was told of. */
+  void callHasEnded(List<Throwable> told, boolean mayBeHidden) {
+    runsAtEndOfCall = runs;
+    check(runsAtEndOfCall == turnsEnded, "outlasts its fan-out");
+    long mentions =
+        told.stream().filter(it -> it instanceof Failure own && own.ticket == this).count();
+    check(mentions == (threw ? 1 : 0) || (mentions == 0 && mayBeHidden), "was not told of once");
+  }
+
   synchronized void noteReport() {
     reports++;
   }
@@ -162,6 +179,10 @@ final class Ticket implements Runnable, Callable<Ticket> {
     check(returns == 0 || (returns == 1 && (runs == 0 || move == Move.REPEAT)), "has two fates");
     check(!refused || runs + returns == 0, "was refused, and yet taken");
     check(reports <= (threw ? 1 : 0), "was reported too often");
+    if (runsAtEndOfCall >= 0) {
+      check(runs == runsAtEndOfCall, "started after its fan-out had ended");
+      check(reports == 0, "was reported to the handler, though it has a caller");
+    }
     boolean mayGoUnreported = read || cancelTried || round.plan.has(Trouble.RUN_TIMEOUT);
     check(!threw || reports == 1 || mayGoUnreported, "failed in silence");
     if (future != null) {
