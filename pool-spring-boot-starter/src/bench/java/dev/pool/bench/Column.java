@@ -1,5 +1,7 @@
 package dev.pool.bench;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Optional;
 
 /** What a table shows of a row, once for each JDK. */
@@ -8,7 +10,8 @@ enum Column {
   POOL("Pool"),
   FEATURE_COST("Cost over plain"),
   STANDARD_POOL("Standard"),
-  BEST_PEER("Best peer");
+  BEST_PEER("Best peer"),
+  COMPARISON("For comparison");
 
   /** Follows the lead of a row that misses its target. */
   static final String MISSED = "**missed**";
@@ -26,6 +29,11 @@ enum Column {
       case FEATURE_COST -> featureCost(row);
       case STANDARD_POOL -> standardPool(row).map(row::figure).orElse("");
       case BEST_PEER -> bestPeer(row);
+      case COMPARISON ->
+          row.contenders().stream()
+              .filter(Contender::isForComparison)
+              .map(each -> row.figure(each) + ", " + each.label)
+              .collect(joining("<br>"));
     };
   }
 

@@ -54,7 +54,7 @@ final class CommandLine {
       return List.of();
     }
     return Stream.concat(Stream.of(Contender.OURS), workload.rivals.stream())
-        .filter(contender -> admits(contenders, contender.id()))
+        .filter(contender -> admits(contenders, contender.id()) && contender.runsOnThisJava())
         .toList();
   }
 

@@ -16,7 +16,13 @@ public enum Contender {
   PRIORITY_QUEUE("PriorityBlockingQueue"),
   VIRTUAL("virtual threads, semaphore"),
   SCHEDULED("ScheduledThreadPoolExecutor"),
-  SPRING("ThreadPoolTaskExecutor");
+  SPRING("ThreadPoolTaskExecutor"),
+  ALL_OF("`allOf`"),
+  COLLECTORS("parallel-collectors"),
+  ALL_OF_FORK_JOIN("`allOf` on ForkJoinPool"),
+  BATCHES("parallel-collectors in batches"),
+  STREAM("parallel stream"),
+  MAP_CONCURRENT("`mapConcurrent`");
 
   final String label;
 
@@ -30,7 +36,19 @@ public enum Contender {
   }
 
   boolean isPeer() {
-    return this != OURS && this != PLAIN;
+    return this != OURS && this != PLAIN && !isForComparison();
+  }
+
+  /** Whether it is shown beside the peers, and has no part in the lead. */
+  boolean isForComparison() {
+    return switch (this) {
+      case ALL_OF_FORK_JOIN, BATCHES, STREAM, MAP_CONCURRENT -> true;
+      default -> false;
+    };
+  }
+
+  boolean runsOnThisJava() {
+    return this != MAP_CONCURRENT || Runtime.version().feature() >= 24;
   }
 
   boolean isThreadPoolExecutor() {

@@ -1,14 +1,20 @@
 package dev.pool.bench;
 
+import static dev.pool.bench.Contender.ALL_OF;
+import static dev.pool.bench.Contender.ALL_OF_FORK_JOIN;
 import static dev.pool.bench.Contender.ARRAY;
+import static dev.pool.bench.Contender.BATCHES;
+import static dev.pool.bench.Contender.COLLECTORS;
 import static dev.pool.bench.Contender.FORK_JOIN;
 import static dev.pool.bench.Contender.JBOSS;
 import static dev.pool.bench.Contender.JETTY;
 import static dev.pool.bench.Contender.LINKED;
+import static dev.pool.bench.Contender.MAP_CONCURRENT;
 import static dev.pool.bench.Contender.PLAIN;
 import static dev.pool.bench.Contender.PRIORITY_QUEUE;
 import static dev.pool.bench.Contender.SCHEDULED;
 import static dev.pool.bench.Contender.SPRING;
+import static dev.pool.bench.Contender.STREAM;
 import static dev.pool.bench.Contender.TRANSFER;
 import static dev.pool.bench.Contender.VIRTUAL;
 import static dev.pool.bench.Metric.ACTIVE_TIME;
@@ -37,6 +43,7 @@ final class Suite {
   static final List<Group> GROUPS =
       List.of(
           HEADLINE,
+          new Group("fan-out", 1, fanOut()),
           new Group("footprint", 1, footprint()),
           new Group("shapes", 1, shapes()),
           new Group("features", 1, features()),
@@ -88,6 +95,15 @@ final class Suite {
         trickle(100),
         trickle(2_000),
         trickle(20_000));
+  }
+
+  private static List<Workload> fanOut() {
+    return List.of(
+        map("map-10", 10, "small items").lead(2),
+        map("map-100", 100, "small items").lead(2),
+        map("map-10k", 10_000, "small items").lead(2),
+        map("map-1m", MILLION, "small items").largeHeap().lead(2),
+        map("map-blocking", 160, "items that block for 1 ms").with("sleepMillis", 1).lead(0.95));
   }
 
   private static List<Workload> footprint() {
@@ -217,6 +233,13 @@ final class Suite {
 
   private static Workload invokeAll(String name, String detail, int tasks) {
     return executor(name, "`invokeAll` of " + detail, "invokeAll").size(tasks);
+  }
+
+  private static Workload map(String name, int items, String kind) {
+    return new Workload(name, text("`map` of %,d ", items) + kind, FanOutBenchmarks.class, "map")
+        .size(items)
+        .against(
+            List.of(LINKED, ALL_OF, COLLECTORS, ALL_OF_FORK_JOIN, BATCHES, STREAM, MAP_CONCURRENT));
   }
 
   private static Workload chains(String name, int chains, int stages) {
