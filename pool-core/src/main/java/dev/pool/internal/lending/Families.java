@@ -43,17 +43,22 @@ public final class Families {
     if (parent == null) {
       return null;
     }
-    Family family = parent.ownFamily();
+    Family known = parent.family();
+    Family family = known == null ? parent.newFamily() : known;
     // A user's queue has to see the very tasks that the user gave, but those of stages are the
     // JDK's.
     boolean wraps = builtInQueue || task instanceof AsynchronousCompletionTask;
-    return new Child(task, family, !envelopes.noteFamily(task, family) && wraps);
+    Child child = new Child(task, family, !envelopes.noteFamily(task, family) && wraps);
+    if (known == null) {
+      family.foundWith(child, parent);
+    }
+    return child;
   }
 
   /** Called once that task has been admitted. */
   public void admitted(@Nullable Child child) {
     if (child != null) {
-      child.family.add(child, mayWait);
+      child.family.admitted(child, mayWait);
       onChild.run();
     }
   }

@@ -37,7 +37,9 @@ public final class WaitWatch extends Reminder {
     this.look = look;
   }
 
-  /** Never throws. */
+  /**
+   * Never throws. A wake-up that races with its going to sleep is made up for by the pool's watch.
+   */
   public void wake() {
     if (awake.get() == 0 && awake.compareAndSet(0, 1)) {
       planLook(0);

@@ -86,13 +86,14 @@ public class Activity {
     return family;
   }
 
-  public final Family ownFamily() {
-    Family own = family;
-    if (own == null) {
-      own = new Family(ancestor);
-      FAMILY.lazySet(this, own);
-    }
-    return own;
+  /** Returns a family for its task, which nobody sees until it is {@link #publish published}. */
+  public final Family newFamily() {
+
+    return new Family(ancestor);
+  }
+
+  final void publish(Family own) {
+    FAMILY.lazySet(this, own);
   }
 
   final void descendFrom(@Nullable Family parents) {
@@ -103,12 +104,12 @@ public class Activity {
   }
 
   public final boolean hasRelatives() {
-    return family != null || ancestor != null;
+    return family() != null || ancestor != null;
   }
 
   /** Returns whether an ancestor has inherited the children. */
   public final boolean endFamily(Predicate<Runnable> mayWait) {
-    Family own = family;
+    Family own = family();
     FAMILY.lazySet(this, null);
     ancestor = null;
     return own != null && own.end(mayWait);

@@ -19,6 +19,11 @@ public final class Family extends BriefLock {
   /** Read racily: a stale value only sends children through here on their way up. */
   private boolean ended;
 
+  /**
+   * Whose family this will be, until its first child has been admitted. Only that thread uses it.
+   */
+  private @Nullable Activity founder;
+
   // Guarded by the lock.
   private @Nullable Child newest;
   private int size;
@@ -36,8 +41,33 @@ public final class Family extends BriefLock {
     return family;
   }
 
+  /**
+   * Gives a new family its first child. That takes no lock, and is all that a chain's stage does.
+   */
+  public void foundWith(Child first, Activity worker) {
+    newest = first;
+    size = 1;
+    founder = worker;
+  }
+
   /** Notes a child that has been admitted. It allocates nothing. */
-  public void add(Child child, Predicate<Runnable> mayWait) {
+  public void admitted(Child child, Predicate<Runnable> mayWait) {
+    Activity worker = founder;
+    if (worker == null) {
+      add(child, mayWait);
+      return;
+    }
+    founder = null;
+    Family other = worker.family();
+    if (other == null) {
+      worker.publish(this);
+    } else {
+      parent = other; // A rejection policy has run code meanwhile that queued a task too.
+      end(mayWait);
+    }
+  }
+
+  private void add(Child child, Predicate<Runnable> mayWait) {
     Family heir = this;
     while (heir != null && !heir.tryToAdd(child, mayWait)) {
       heir = heir.parent;
