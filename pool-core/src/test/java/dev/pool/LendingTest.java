@@ -6,7 +6,9 @@ import static java.util.concurrent.CompletableFuture.runAsync;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.ref.WeakReference;
 import java.util.List;
@@ -16,10 +18,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -316,5 +320,127 @@ class LendingTest extends PoolFixture {
           stays.run();
         });
     awaitCollected(resultOf(child));
+  }
+
+  @Test
+  void waitForAFutureLetsAPlainChildInOnlyAsALastResort() throws Exception {
+    ThreadPool pool = start(2, 100);
+    CompletableFuture<Void> remote = new CompletableFuture<>();
+    CompletableFuture<Long> followUpStarted = new CompletableFuture<>();
+    long start = System.nanoTime();
+    NestedWaitTest.onBothThreads(
+        pool,
+        () -> {
+          pool.execute(() -> followUpStarted.complete(System.nanoTime()));
+          return remote.get();
+        });
+    assertThat(resultOf(followUpStarted) - start).isGreaterThanOrEqualTo(SECONDS.toNanos(1));
+  }
+
+  @Test
+  void submitterThatHoldsItsChildsLockGoesOn() throws Exception {
+    ThreadPool pool = start(builder(2, 0).rejectionPolicy(RejectionPolicy.block(LONG)));
+    occupy(pool);
+    Semaphore lock = new Semaphore(0);
+    resultOf(
+        pool.submit(
+            () -> {
+              pool.execute(lock::acquireUninterruptibly);
+              lock.release();
+            }));
+    assertThat(pool.stats().rescuedCount()).isOne();
+  }
+
+  @Test
+  void callerThatCouldNotLendTriesAgainWhenItsPlaceIsBack() throws Exception {
+    ThreadPool pool = start(builder(2, 0).rejectionPolicy(RejectionPolicy.block(LONG)));
+    occupy(pool);
+    Gate first = gate();
+    CompletableFuture<Thread> submitter = new CompletableFuture<>();
+    Future<?> parent =
+        pool.submit(
+            () -> {
+              pool.execute(first);
+              submitter.complete(Thread.currentThread());
+              pool.execute(note("second"));
+            });
+    awaitParked(resultOf(submitter));
+    first.open();
+    resultOf(parent);
+    eventually(() -> assertThat(ran).containsExactly("second"));
+  }
+
+  @Test
+  void childLeftByATimedWaitDoesNotStopTheNextWait() throws Exception {
+    ThreadPool pool = start(2, 10);
+    occupy(pool);
+    CountDownLatch secondRan = new CountDownLatch(1);
+    Callable<Boolean> parent =
+        () -> {
+          Future<Boolean> first = pool.submit(() -> secondRan.await(1, HOURS));
+          assertThatThrownBy(() -> first.get(SHORT.toNanos(), NANOSECONDS))
+              .isInstanceOf(TimeoutException.class);
+          pool.submit(secondRan::countDown).get();
+          return first.get();
+        };
+    assertThat(resultOf(pool.submit(parent))).isTrue();
+  }
+
+  @Test
+  void stageThatWasAwaitedKeepsNoEarlierResult() throws Exception {
+    ThreadPool pool = start(2, 10);
+    occupy(pool);
+    CompletableFuture<WeakReference<Object>> earlier = new CompletableFuture<>();
+    Callable<Object> child =
+        () -> {
+          Object large = new Object();
+          earlier.complete(new WeakReference<>(large));
+          return large;
+        };
+    Future<Future<Integer>> parent =
+        pool.submit(
+            () -> {
+              CompletableFuture<Integer> last = pool.submitCompletable(child).thenApply(large -> 1);
+              last.join();
+              return last;
+            });
+    Future<Integer> kept = resultOf(parent);
+    awaitCollected(resultOf(earlier));
+    assertThat(kept).isDone();
+  }
+
+  @Test
+  void futureThatAPlainChildCompletesEndsToo() {
+    ThreadPool pool = start(2, 100);
+    Executor wrapping =
+        task ->
+            pool.execute(
+                () -> {
+                  ran.add("wrapper");
+                  task.run();
+                });
+    assertThat(
+            NestedWaitTest.onBothThreads(
+                pool,
+                () -> pool.submitCompletable(() -> 1).thenApplyAsync(n -> n + 1, wrapping).join()))
+        .map(PoolFixture::resultOf)
+        .containsExactly(2, 2);
+  }
+
+  @Test
+  void deepWaitIsNotRefusedWhileAnotherThreadIsAtWork() throws Exception {
+    ThreadPool pool = start(2, 10);
+    CompletableFuture<Void> mayEnd = new CompletableFuture<>();
+    pool.execute(
+        () -> {
+          while (!mayEnd.isDone()) {
+            LockSupport.parkNanos(1_000_000);
+          }
+        });
+    Future<?> deep = pool.submit(() -> Idiom.GET.nest(pool, 260, NOTHING));
+    eventually(() -> assertThat(pool.stats().rescuedCount()).isEqualTo(256));
+    consistently(() -> assertThat(deep).isNotDone());
+    mayEnd.complete(null);
+    resultOf(deep);
   }
 }

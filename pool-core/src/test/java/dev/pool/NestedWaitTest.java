@@ -45,7 +45,7 @@ class NestedWaitTest extends PoolFixture {
   }
 
   /** Runs the body on both threads of a pool of two at once. */
-  private static <T> List<Future<T>> onBothThreads(ThreadPool pool, Callable<T> body) {
+  static <T> List<Future<T>> onBothThreads(ThreadPool pool, Callable<T> body) {
     CyclicBarrier both = new CyclicBarrier(2);
     Callable<T> parent =
         () -> {

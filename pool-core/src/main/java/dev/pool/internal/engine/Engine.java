@@ -167,6 +167,7 @@ public final class Engine {
             families,
             lanes::leaderOf,
             waitWatch,
+            blocked,
             log,
             events);
     loop =
@@ -227,7 +228,12 @@ public final class Engine {
             runState, queue, backlog, idle, roster, workers, loop, overflow, drops, failures,
             sampler, sizer, notifier);
     StartRetries retries = new StartRetries(runState, queue, workers, drops, notifier);
-    watch = new Watch(runState, reminders, notifier, sampler, gauges, sizer, log, retries::look);
+    Runnable eachRound =
+        () -> {
+          retries.look();
+          waitWatch.wakeIfNeeded();
+        };
+    watch = new Watch(runState, reminders, notifier, sampler, gauges, sizer, log, eachRound);
 
     Runnable tidyUp =
         () -> {

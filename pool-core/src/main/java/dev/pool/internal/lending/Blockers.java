@@ -33,6 +33,13 @@ final class Blockers {
     return blocker instanceof Future<?> future && !future.isDone();
   }
 
+  /** Whether that is a latch, which any task may count down. */
+  static boolean awaitsLatch(Worker worker) {
+    Thread thread = worker.thread();
+    Object blocker = thread == null ? null : LockSupport.getBlocker(thread);
+    return blocker != null && blocker.getClass().getNestHost() == CountDownLatch.class;
+  }
+
   /** Whether it waits for anything that only another thread can bring about. */
   static boolean isHeldUp(Worker worker) {
     Thread thread = worker.thread();

@@ -3,6 +3,7 @@ package dev.pool.internal.lending;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.queue.UserQueue;
 import dev.pool.internal.sync.Entries;
+import dev.pool.internal.sync.Entry;
 import dev.pool.internal.task.Child;
 import dev.pool.internal.task.Envelopes;
 import dev.pool.internal.task.Family;
@@ -78,6 +79,11 @@ public final class Families {
       return builtInQueue ? Entries.holderOf(child) != null : !child.hasStarted();
     }
     return true;
+  }
+
+  /** The same for certain, which for that bare task takes a search. */
+  boolean stillWaits(Runnable queued) {
+    return queued instanceof Entry ? mayWait(queued) : queue.find(task -> task == queued) != null;
   }
 
   /** Lets go of the children that have started, if they are most of the family. */

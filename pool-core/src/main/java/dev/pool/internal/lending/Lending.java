@@ -1,17 +1,18 @@
 package dev.pool.internal.lending;
 
 import static dev.pool.internal.sync.Clock.FOREVER;
+import static java.util.Objects.requireNonNull;
 
 import dev.pool.internal.base.PoolEvents;
 import dev.pool.internal.base.PoolLog;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.lending.Place.Spare;
+import dev.pool.internal.lending.Place.Trust;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.sync.Clock;
-import dev.pool.internal.sync.Entry;
 import dev.pool.internal.task.Family;
 import dev.pool.internal.task.NestedWait;
-import dev.pool.internal.task.Tasks;
+import dev.pool.internal.worker.BlockedCallers;
 import dev.pool.internal.worker.IdleWorkers;
 import dev.pool.internal.worker.Loans;
 import dev.pool.internal.worker.Roster;
@@ -32,7 +33,9 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>A wait on our own future is <b>told</b> to the pool, and lends at once, to what it needs.
  *   <li>Any other future or latch is <b>found</b> by the {@link WaitWatch}. It may be a slow remote
- *       call, so it lends only when every worker waits, and only to its task's {@link Family}.
+ *       call, so it lends only when every worker waits, and only to its task's {@link Family}: to
+ *       the futures in it, or for a latch to any task. A future can also be completed by a plain
+ *       task, so after a second in which nothing has moved, any child gets its turn.
  *   <li>A wait for room lends to the task in its hand.
  * </ul>
  *
@@ -42,13 +45,10 @@ import org.jspecify.annotations.Nullable;
  * <p>A lending that meets a full heap is simply not made, and the watch tries again.
  */
 public final class Lending implements Loans {
-  /** How deep told waits may nest in one place. Deeper is taken for endless recursion. */
-  private static final int MOST_SPARES = 256;
-
-  /** A found wait cannot be refused, so it gets further before it is left to the stall report. */
-  private static final int MOST_SPARES_UNTOLD = 4_096;
-
   private static final long SPARE_LINGER_NANOS = 2_000_000_000L;
+  private static final long STUCK_NANOS = 1_000_000_000;
+  private static final long FIRST_NAP_NANOS = 1_000_000;
+  private static final long LONGEST_NAP_NANOS = 16_000_000;
 
   private final RunState runState;
   private final TaskQueue queue;
@@ -57,11 +57,18 @@ public final class Lending implements Loans {
   private final Families families;
   private final Keys keys;
   private final WaitWatch watch;
+  private final BlockedCallers blocked;
   private final PoolLog log;
   private final PoolEvents events;
 
   /** Guarded by this, as are all places. */
   private final Spares spares;
+
+  private final Lender lender;
+
+  // Only the watch uses these, one look after the other.
+  private long completedBefore = -1;
+  private long movedAt;
 
   public Lending(
       RunState runState,
@@ -72,6 +79,7 @@ public final class Lending implements Loans {
       Families families,
       UnaryOperator<Runnable> leaderOf,
       WaitWatch watch,
+      BlockedCallers blocked,
       PoolLog log,
       PoolEvents events) {
     this.runState = runState;
@@ -81,9 +89,11 @@ public final class Lending implements Loans {
     this.families = families;
     this.keys = new Keys(leaderOf, roster);
     this.watch = watch;
+    this.blocked = blocked;
     this.log = log;
     this.events = events;
     this.spares = new Spares(workers);
+    this.lender = new Lender(runState, queue, roster, families, keys, spares, watch);
   }
 
   /** Notes a wait for a future, if it is on a thread of this pool. */
@@ -93,8 +103,7 @@ public final class Lending implements Loans {
     if (worker == null) {
       return null;
     }
-    Wait wait =
-        new Wait(worker, future::isDone, log.pool, patience == FOREVER, Tasks.needsOnlyOne(future));
+    Wait wait = new Wait(worker, future, log.pool, patience == FOREVER);
     nameNeeds.accept(wait);
     return tell(worker, wait);
   }
@@ -103,7 +112,7 @@ public final class Lending implements Loans {
     worker.nestedWait(wait);
     try {
       keys.refuseIfBehindOwnKey(worker);
-      lendPlaceOf(worker, false);
+      lendPlaceOf(worker, Trust.NONE);
     } catch (VirtualMachineError noRoom) {
       // The watch tries again.
     } catch (RuntimeException | Error failure) {
@@ -120,7 +129,7 @@ public final class Lending implements Loans {
     if (worker == null) {
       return null;
     }
-    Wait wait = new Wait(worker, () -> false, log.pool, false, true);
+    Wait wait = new Wait(worker, null, log.pool, false);
     if (leader != null) {
       wait.needs(leader, false);
       wait.needsUnknown();
@@ -132,23 +141,45 @@ public final class Lending implements Loans {
   public synchronized boolean lendTo(Runnable inHand) {
     Worker self = roster.current();
     Place place = self == null ? null : spares.placeOf(self);
-    return place != null
-        && runState.isRunning()
-        && !keepsOrder()
-        && place.spares.size() < MOST_SPARES
-        && place.newest() == self
-        && spares.seat(place, inHand, false);
+    return place != null && place.newest() == self && lender.lendTo(place, inHand);
   }
 
-  /** A pool of one thread promises an order that a spare would break. */
-  private boolean keepsOrder() {
-    return runState.config().settings.maxSize() == 1;
-  }
-
-  /** Waits, after a wait for room, until this thread's place is back or the time is up. */
+  /**
+   * Waits, after a wait for room, until this thread's place is back. It does not wait for a task
+   * that is held up itself, perhaps by this thread, nor while a worker is idle.
+   */
   public void awaitOwnPlace(NestedWait forRoom, long deadline) {
     forRoom.close();
-    awaitPlace(((Wait) forRoom).worker, deadline, true);
+    Worker self = ((Wait) forRoom).worker;
+    self.awaitsPlace = true;
+    try {
+      boolean heldUp = false;
+      for (long nap = FIRST_NAP_NANOS;
+          !hasPlaceBack(self);
+          nap = Math.min(2 * nap, LONGEST_NAP_NANOS)) {
+        boolean before = heldUp;
+        heldUp = isNewestHeldUp(self);
+        if ((before && heldUp)
+            || idle.count() > 0
+            || Clock.now() >= deadline
+            || Thread.currentThread().isInterrupted()) {
+          return;
+        }
+        LockSupport.parkNanos(this, nap);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // The task has been accepted, so this call must not throw.
+    } finally {
+      self.awaitsPlace = false;
+    }
+  }
+
+  private synchronized boolean isNewestHeldUp(Worker self) {
+    Place place = spares.placeOf(self);
+    Spare newest = place == null ? null : place.spares.first();
+    return newest != null
+        && newest.task == null
+        && Blockers.isHeldUp(requireNonNull(newest.worker));
   }
 
   @Override
@@ -156,21 +187,14 @@ public final class Lending implements Loans {
     families.taskEnded(worker);
     if (worker.hasLent) {
       worker.becomeBusy(); // Its place is at work, so admission must not count on it.
-      awaitPlace(worker, Clock.NEVER, false);
+      worker.awaitsPlace = true;
+      while (worker.hasLent) {
+        Thread.interrupted();
+        LockSupport.park(this);
+      }
+      worker.awaitsPlace = false;
       worker.becomeFree();
     }
-  }
-
-  private void awaitPlace(Worker self, long deadline, boolean interruptible) {
-    self.awaitsPlace = true;
-    while (!hasPlaceBack(self) && Clock.now() < deadline) {
-      if (Thread.interrupted() && interruptible) {
-        Thread.currentThread().interrupt();
-        break;
-      }
-      LockSupport.parkNanos(this, deadline - Clock.now());
-    }
-    self.awaitsPlace = false;
   }
 
   private synchronized boolean hasPlaceBack(Worker worker) {
@@ -180,11 +204,14 @@ public final class Lending implements Loans {
   /** Looks at all waits, told or not. */
   public void look() {
     List<Worker> all = roster.stream().toList();
-    boolean allWait = all.stream().allMatch(worker -> worker.spare || Blockers.isHeldUp(worker));
+    Trust trust = judge(all);
+    if (queue.size() > 0) {
+      watch.stayAlert();
+    }
     for (Worker worker : all) {
       keys.refuseIfBehindOwnKey(worker);
       if (!worker.spare && (worker.hasLent || Blockers.awaitsResult(worker))) {
-        lendPlaceOf(worker, allWait);
+        lendPlaceOf(worker, trust);
       }
       Family family = worker.family();
       if (family != null) {
@@ -193,70 +220,28 @@ public final class Lending implements Loans {
     }
   }
 
-  private void lendPlaceOf(Worker worker, boolean toFamily) {
+  private Trust judge(List<Worker> all) {
+    long now = Clock.now();
+    long completed = roster.completed();
+    boolean allWait = all.stream().allMatch(worker -> worker.spare || Blockers.isHeldUp(worker));
+    boolean stuck = allWait && completed == completedBefore && now - movedAt >= STUCK_NANOS;
+    if (stuck || !allWait || completed != completedBefore) {
+      movedAt = now;
+      completedBefore = completed;
+    }
+    return stuck ? Trust.ANY : allWait ? Trust.LIKELY : Trust.NONE;
+  }
+
+  private void lendPlaceOf(Worker worker, Trust trust) {
     if (idle.count() == 0 && queue.hasTask()) {
       synchronized (this) {
         Place place = spares.placeOf(worker);
         if (place != null) {
-          place.openToFamily |= toFamily;
-          lend(place);
+          place.trust = trust == Trust.NONE ? place.trust : trust;
+          lender.lend(place);
         }
       }
     }
-  }
-
-  /**
-   * Only the newest may lend, or a child that waits for a remote call would let its siblings in.
-   */
-  private void lend(Place place) {
-    Worker lender = place.newest();
-    Wait wait = Wait.of(lender);
-    if (runState.isStopped() || lender.awaitsPlace || !Blockers.awaitsResult(lender)) {
-      return;
-    }
-    Runnable needed = wait == null ? null : wait.first(false, this::queuedFor);
-    if (wait != null && needed != null) {
-      lendOrRefuse(place, wait, needed);
-    } else if (place.openToFamily && (wait == null || wait.hasUnknownNeeds())) {
-      lendToFamily(place, lender.family());
-    }
-  }
-
-  private void lendToFamily(Place place, @Nullable Family family) {
-    if (family == null || keepsOrder() || place.spares.size() >= MOST_SPARES_UNTOLD) {
-      return;
-    }
-    Runnable child = family.choose(families.mayWait, this::queuedFor);
-    if (child != null && spares.seat(place, child, true)) {
-      watch.hurry();
-    }
-  }
-
-  private void lendOrRefuse(Place place, Wait wait, Runnable task) {
-    String cause;
-    if (keepsOrder()) {
-      cause =
-          "the pool's only thread waits for a task queued behind it. Raise max-size, or chain the tasks instead of waiting.";
-    } else if (place.spares.size() >= MOST_SPARES) {
-      cause = "waits are already nested on " + MOST_SPARES + " spare threads.";
-    } else if (!spares.seat(place, task, true) && roster.stream().allMatch(Blockers::isHeldUp)) {
-      cause = "all threads wait for this pool, and no spare thread could be started.";
-    } else {
-      return;
-    }
-    if (wait.endless && wait.first(true, this::queuedFor) != null) {
-      wait.refuse(cause);
-    }
-  }
-
-  /** Returns what has to leave the queue next for this task to get on, if anything. */
-  private @Nullable Runnable queuedFor(Runnable task) {
-    Runnable next = keys.leaderOf(task);
-    // A timer that is not due, or a task that a policy took away, is waiting but not queued.
-    if (next instanceof Entry entry) {
-      return families.mayWait.test(next) && queue.holds(entry) ? next : null;
-    }
-    return queue.find(queued -> queued == next);
   }
 
   @Override
@@ -297,8 +282,12 @@ public final class Lending implements Loans {
   private void passOn(Spare spare, Place place) {
     spares.unseat(spare, place);
     Thread.interrupted(); // It was meant for the last task.
+    Wait wait = Wait.of(place.newest());
+    if (wait != null && wait.forRoom) {
+      blocked.signalAll(); // It could not lend to the task in its hand while this spare was there.
+    }
     try {
-      lend(place);
+      lender.lend(place);
     } catch (VirtualMachineError noRoom) {
       // The watch tries again.
     }

@@ -18,6 +18,9 @@ final class Place {
 
     /** Whether it has to take that task out of the queue first. */
     boolean mustClaim;
+
+    /** The told wait that has lent to it, if one has. */
+    @Nullable Wait lentBy;
   }
 
   final Worker host;
@@ -25,8 +28,17 @@ final class Place {
   /** Newest first. */
   final Chain<Spare> spares = new Chain<>();
 
-  /** Whether every worker was seen waiting, so that waits of unknown needs may lend. */
-  boolean openToFamily;
+  /** To which of its task's children a wait may lend, beside those that it is known to need. */
+  enum Trust {
+    /** Another worker is at work, and may get to them. */
+    NONE,
+    /** Every worker waits. */
+    LIKELY,
+    /** Every worker has waited for a while, and no task has ended meanwhile. */
+    ANY
+  }
+
+  Trust trust = Trust.NONE;
 
   Place(Worker host) {
     this.host = host;
@@ -35,5 +47,18 @@ final class Place {
   Worker newest() {
     Spare spare = spares.first();
     return spare == null ? host : requireNonNull(spare.worker);
+  }
+
+  /** Whether one of the older threads has gone on with its task. */
+  boolean isOverbooked() {
+    Spare newest = spares.first();
+    for (Spare older = newest == null ? null : spares.after(newest);
+        older != null;
+        older = spares.after(older)) {
+      if (!Blockers.isHeldUp(requireNonNull(older.worker))) {
+        return true;
+      }
+    }
+    return newest != null && !Blockers.isHeldUp(host);
   }
 }

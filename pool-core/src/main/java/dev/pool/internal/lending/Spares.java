@@ -43,7 +43,7 @@ final class Spares {
   }
 
   /** Has a spare run a task in a place, and returns false if there is none and none can start. */
-  boolean seat(Place place, Runnable task, boolean mustClaim) {
+  boolean seat(Place place, Runnable task, boolean mustClaim, @Nullable Wait lentBy) {
     Spare spare = idle.size() > 0 ? idle.first() : start();
     if (spare == null) {
       return false;
@@ -60,6 +60,7 @@ final class Spares {
     spare.place = place;
     spare.task = task;
     spare.mustClaim = mustClaim;
+    spare.lentBy = lentBy;
     Thread thread = requireNonNull(spare.worker).thread();
     if (thread != Thread.currentThread()) {
       LockSupport.unpark(thread);
@@ -91,6 +92,7 @@ final class Spares {
   void unseat(Spare spare, Place place) {
     place.spares.remove(spare);
     spare.place = null;
+    spare.lentBy = null;
     idle.addFirst(spare);
     forgetIfEmpty(place);
     if (place.newest().awaitsPlace) {

@@ -7,8 +7,8 @@ import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ final class Wait implements NestedWait {
   private record Need(Runnable task, boolean vital) {}
 
   final Worker worker;
-  private final BooleanSupplier ended;
+
   private final String pool;
 
   /** Whether it has no time limit, and so has to be refused if it could never end. */
@@ -26,17 +26,24 @@ final class Wait implements NestedWait {
   /** Whether any one of its tasks is enough. */
   final boolean needsOnlyOne;
 
-  private final CompletableFuture<String> refused = new CompletableFuture<>();
-  private final Queue<Need> needs = new ConcurrentLinkedQueue<>();
-  private volatile boolean needsUnknown;
-  private volatile boolean closed;
+  /** Whether it waits for room in the pool, and for no future. */
+  final boolean forRoom;
 
-  Wait(Worker worker, BooleanSupplier ended, String pool, boolean endless, boolean needsOnlyOne) {
+  private final CompletableFuture<String> refused = new CompletableFuture<>();
+
+  /** Null once closed, as is the next, since a stage that is kept may keep this wait. */
+  private volatile @Nullable Queue<Need> needs = new ConcurrentLinkedQueue<>();
+
+  private volatile @Nullable Future<?> awaited;
+  private volatile boolean needsUnknown;
+
+  Wait(Worker worker, @Nullable Future<?> awaited, String pool, boolean endless) {
     this.worker = worker;
-    this.ended = ended;
+    this.awaited = awaited;
     this.pool = pool;
     this.endless = endless;
-    this.needsOnlyOne = needsOnlyOne;
+    this.needsOnlyOne = awaited == null || Tasks.needsOnlyOne(awaited);
+    this.forRoom = awaited == null;
   }
 
   static @Nullable Wait of(Worker worker) {
@@ -45,7 +52,10 @@ final class Wait implements NestedWait {
 
   @Override
   public void needs(Runnable task, boolean vital) {
-    needs.add(new Need(task, vital));
+    Queue<Need> all = needs;
+    if (all != null) {
+      all.add(new Need(task, vital));
+    }
   }
 
   @Override
@@ -59,7 +69,11 @@ final class Wait implements NestedWait {
 
   /** Returns the first answer that {@code test} gives for a task that has not ended. */
   <T> @Nullable T first(boolean vitalOnly, Function<Runnable, @Nullable T> test) {
-    for (Iterator<Need> all = needs.iterator(); all.hasNext(); ) {
+    Queue<Need> known = needs;
+    if (known == null) {
+      return null;
+    }
+    for (Iterator<Need> all = known.iterator(); all.hasNext(); ) {
       Need need = all.next();
       Runnable task = Tasks.carrierOf(need.task());
       if (task == null) {
@@ -76,7 +90,8 @@ final class Wait implements NestedWait {
 
   @Override
   public boolean isOver() {
-    return closed || isRefused() || ended.getAsBoolean();
+    Future<?> future = awaited;
+    return needs == null || isRefused() || (future != null && future.isDone());
   }
 
   @Override
@@ -97,7 +112,9 @@ final class Wait implements NestedWait {
 
   @Override
   public void close() {
-    closed = true;
+
+    awaited = null;
+    needs = null;
     if (worker.nestedWait() == this) {
       worker.nestedWait(null);
     }

@@ -14,7 +14,10 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public final class WaitWatch extends Reminder {
   private static final long SHORTEST_PERIOD = 20_000;
-  private static final long LONGEST_PERIOD = 10_000_000;
+  private static final long USUAL_PERIOD = 10_000_000;
+
+  /** While nothing is queued, so that a task that merely waits costs next to nothing. */
+  private static final long LONGEST_PERIOD = 200_000_000;
 
   /** A wait is found within this share of the time since the last one was. */
   private static final int SHARE = 16;
@@ -28,7 +31,8 @@ public final class WaitWatch extends Reminder {
   private final Runnable look;
   private final AtomicInteger awake = new AtomicInteger();
   private final Chore looking = Chore.of(this::lookAndGoOn);
-  private volatile long paidAt = -SHARE * LONGEST_PERIOD;
+  private volatile long paidAt = -SHARE * USUAL_PERIOD;
+  private volatile long alertAt;
 
   public WaitWatch(Timer<Reminder> timer, Notifier notifier, Roster roster, Runnable look) {
     this.timer = timer;
@@ -37,13 +41,23 @@ public final class WaitWatch extends Reminder {
     this.look = look;
   }
 
-  /**
-   * Never throws. A wake-up that races with its going to sleep is made up for by the pool's watch.
-   */
+  /** Never throws. */
   public void wake() {
     if (awake.get() == 0 && awake.compareAndSet(0, 1)) {
+      stayAlert();
       planLook(0);
     }
+  }
+
+  /** A first child is published without a fence, and so may be missed as this goes to sleep. */
+  public void wakeIfNeeded() {
+    if (roster.anyEntangled()) {
+      wake();
+    }
+  }
+
+  void stayAlert() {
+    alertAt = Clock.now();
   }
 
   void hurry() {
@@ -51,7 +65,9 @@ public final class WaitWatch extends Reminder {
   }
 
   private void planLook(long least) {
-    long period = Math.min((Clock.now() - paidAt) / SHARE, LONGEST_PERIOD);
+    long now = Clock.now();
+    long longest = Math.min(Math.max(USUAL_PERIOD, (now - alertAt) / SHARE), LONGEST_PERIOD);
+    long period = Math.min((now - paidAt) / SHARE, longest);
     try {
       set(timer, Math.max(least, Math.max(SHORTEST_PERIOD, period)));
     } catch (VirtualMachineError noTimerThread) {

@@ -6,7 +6,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one worker is doing, for other threads to see. Only that worker writes it. */
-public class Activity {
+public class Activity implements Family.Holder {
   private static final AtomicLongFieldUpdater<Activity> PHASE =
       AtomicLongFieldUpdater.newUpdater(Activity.class, "phase");
   private static final AtomicLongFieldUpdater<Activity> COMPLETED =
@@ -82,6 +82,7 @@ public class Activity {
   }
 
   /** Returns what its task has queued, if anything. */
+  @Override
   public final @Nullable Family family() {
     return family;
   }
@@ -92,7 +93,8 @@ public class Activity {
     return new Family(ancestor);
   }
 
-  final void publish(Family own) {
+  @Override
+  public final void publish(Family own) {
     FAMILY.lazySet(this, own);
   }
 

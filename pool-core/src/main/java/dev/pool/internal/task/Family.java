@@ -13,6 +13,13 @@ import org.jspecify.annotations.Nullable;
 public final class Family extends BriefLock {
   private static final int SMALL = 64;
 
+  /** Where others find the family of a running task. */
+  public interface Holder {
+    @Nullable Family family();
+
+    void publish(Family own);
+  }
+
   /** The nearest ancestor that was running when this one began or ended. */
   private @Nullable Family parent;
 
@@ -22,7 +29,7 @@ public final class Family extends BriefLock {
   /**
    * Whose family this will be, until its first child has been admitted. Only that thread uses it.
    */
-  private @Nullable Activity founder;
+  private @Nullable Holder founder;
 
   // Guarded by the lock.
   private @Nullable Child newest;
@@ -44,7 +51,7 @@ public final class Family extends BriefLock {
   /**
    * Gives a new family its first child. That takes no lock, and is all that a chain's stage does.
    */
-  public void foundWith(Child first, Activity worker) {
+  public void foundWith(Child first, Holder worker) {
     newest = first;
     size = 1;
     founder = worker;
@@ -52,7 +59,7 @@ public final class Family extends BriefLock {
 
   /** Notes a child that has been admitted. It allocates nothing. */
   public void admitted(Child child, Predicate<Runnable> mayWait) {
-    Activity worker = founder;
+    Holder worker = founder;
     if (worker == null) {
       add(child, mayWait);
       return;

@@ -85,6 +85,11 @@ public final class Tasks {
     return isForeignFuture(given(task));
   }
 
+  /** Whether running this task ends a future that somebody may hold. */
+  public static boolean endsAFuture(Runnable task) {
+    return (task instanceof Job && !(task instanceof RunnableJob)) || carriesForeignFuture(task);
+  }
+
   static boolean isForeignFuture(@Nullable Object given) {
     return given instanceof Future || given instanceof AsynchronousCompletionTask;
   }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -35,7 +37,11 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   }
 
   /** A wait that needs a stage, and the other waits that do. */
-  private record Watcher(NestedWait nested, boolean vital, @Nullable Watcher next) {}
+  private record Watcher(NestedWait nested, boolean vital, @Nullable Watcher next, int count) {
+    Watcher(NestedWait nested, boolean vital, @Nullable Watcher next) {
+      this(nested, vital, next, next == null ? 1 : next.count + 1);
+    }
+  }
 
   /** What a derived stage needs besides its source. */
   private static final class Trace implements Consumer<String> {
@@ -147,13 +153,15 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   /** What lies behind a stage with a timeout is not vital. */
   private static void nameNeeds(NestedWait wait, boolean vital, @Nullable TracedFuture<?> start) {
     record Open(@Nullable TracedFuture<?> stage, boolean vital) {}
+    Set<TracedFuture<?>> seen = new HashSet<>();
     Deque<Open> open = new ArrayDeque<>(List.of(new Open(start, vital)));
     for (Open next = open.poll(); next != null; next = open.poll()) {
       TracedFuture<?> stage = next.stage();
       boolean isVital = stage != null && next.vital() && !stage.hasTimeout();
-      if (stage == null || stage.isDone() || !stage.addWatcher(wait, isVital)) {
+      if (stage == null || stage.isDone() || !seen.add(stage)) {
         continue;
       }
+      stage.addWatcher(wait, isVital);
       if (stage.ownTask() != null) {
         wait.needs(stage.ownTask(), isVital);
       }
@@ -164,19 +172,18 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
     }
   }
 
-  /** Returns false if it had that watcher. Those whose wait is over are let go. */
-  private synchronized boolean addWatcher(NestedWait wait, boolean vital) {
-    Watcher all = new Watcher(wait, vital, null);
-    for (Watcher earlier = watchers; earlier != null; earlier = earlier.next()) {
-      if (earlier.nested() == wait) {
-        return false;
-      }
-      if (!earlier.nested().isOver()) {
-        all = new Watcher(earlier.nested(), earlier.vital(), all);
+  /** Whenever the list has doubled, those whose wait is over are let go. */
+  private synchronized void addWatcher(NestedWait wait, boolean vital) {
+    Watcher kept = watchers;
+    if (kept != null && Integer.bitCount(kept.count()) == 1) {
+      kept = null;
+      for (Watcher earlier = watchers; earlier != null; earlier = earlier.next()) {
+        if (!earlier.nested().isOver()) {
+          kept = new Watcher(earlier.nested(), earlier.vital(), kept);
+        }
       }
     }
-    watchers = all;
-    return true;
+    watchers = new Watcher(wait, vital, kept);
   }
 
   private static <R> @Nullable R target(@Nullable WeakReference<R> link) {

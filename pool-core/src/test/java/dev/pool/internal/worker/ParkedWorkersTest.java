@@ -1,0 +1,84 @@
+package dev.pool.internal.worker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.pool.FrameworkAccess;
+import dev.pool.PoolState;
+import dev.pool.ThreadPool;
+import dev.pool.internal.base.Config;
+import dev.pool.internal.base.Hooks;
+import dev.pool.internal.base.RunState;
+import dev.pool.internal.base.Spinning;
+import dev.pool.internal.queue.SegmentQueue;
+import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.timer.Notifier;
+import dev.pool.internal.timer.Reminder;
+import dev.pool.internal.timer.Timer;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+
+/** The wake-up protocol alone, without a pool around it. */
+class ParkedWorkersTest {
+  private static final Runnable TASK = () -> {};
+
+  private final TaskQueue queue = new SegmentQueue(10);
+  private final RunState runState =
+      new RunState(
+          new Config(
+              FrameworkAccess.check(ThreadPool.builder("alone"), false),
+              new Hooks(null, List.of(), null, null, null, null),
+              true));
+  private final Notifier notifier =
+      new Notifier(Thread::new, new Timer<>(Thread::new, Reminder::ring), TASK);
+  private final IdleWorkers idle =
+      new ParkedWorkers(
+          runState,
+          queue,
+          new Retirement(runState, () -> true, notifier),
+          new Spinning(false),
+          new BlockedCallers(queue));
+
+  /** Lets one more worker wait, and returns what it will get. */
+  private Future<Runnable> park() {
+    int number = idle.count();
+    Worker worker = new Worker(number, null, false);
+    FutureTask<Runnable> found = new FutureTask<>(() -> idle.await(worker));
+    worker.berth.thread = new Thread(found);
+    runState.changeWorkers(runState.word(), 1);
+    worker.berth.thread.start();
+    await().until(() -> idle.count() > number);
+    return found;
+  }
+
+  @Test
+  void nobodyCoversTheQueueWithoutAnIdleWorker() {
+    assertThat(idle.wakeOne()).isFalse();
+    assertThat(idle.handOff(TASK)).isFalse();
+  }
+
+  @Test
+  void workerThatParkedLastIsWokenFirst() throws Exception {
+    Future<Runnable> earlier = park();
+    Future<Runnable> later = park();
+    Runnable queued = () -> {};
+
+    assertThat(idle.handOff(TASK)).isTrue();
+    assertThat(later.get()).isSameAs(TASK);
+    queue.offer(queued, 0);
+    assertThat(idle.wakeOne()).isTrue();
+
+    assertThat(earlier.get()).isSameAs(queued);
+    assertThat(idle.count()).isZero();
+  }
+
+  @Test
+  void idleWorkerGivesUpAtShutdown() throws Exception {
+    Future<Runnable> found = park();
+    runState.advanceTo(PoolState.SHUTDOWN);
+    idle.wakeToLeave();
+    assertThat(found.get()).isNull();
+  }
+}
