@@ -126,8 +126,6 @@ class ArchitectureTest {
         .that()
         .resideInAPackage(INTERNAL + ".")
         .and(not(belongToAnyOf(Engine.class)))
-        .and()
-        .doNotHaveSimpleName("Preload")
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(Engine.class)

@@ -13,17 +13,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Loads and initializes the engine's classes, and the JDK's that they name, before the first pool
- * is used. Loading needs heap and much stack, so it must not fall between two steps of a protocol;
- * and a class whose initializer has failed once stays broken for the life of the JVM.
+ * Loads and initializes the pool's classes, and the JDK's that they name, before the first pool is
+ * used. Loading needs heap and much stack, so it must not fall between two steps of a protocol; and
+ * a class whose initializer has failed once stays broken for the life of the JVM.
  */
 final class Preload {
-  private static final String INTERNAL =
-      Preload.class.getPackageName().replace('.', '/').replaceFirst("engine$", "");
+  private static final String OURS = PoolSettings.class.getPackageName().replace('.', '/') + "/";
 
   /** A class file spells out each class that it uses, so no list here can fall behind. */
-  private static final Pattern CLASS_NAME =
-      Pattern.compile("(?:java/|" + INTERNAL.replace("internal/", "") + ")[\\w/$]+");
+  private static final Pattern CLASS_NAME = Pattern.compile("(?:java/|" + OURS + ")[\\w/$]+");
 
   private static volatile boolean done;
 
@@ -32,7 +30,7 @@ final class Preload {
   static void once() {
     if (!done) {
       Set<String> seen = new HashSet<>();
-      Deque<String> open = new ArrayDeque<>(List.of(Engine.class.getName().replace('.', '/')));
+      Deque<String> open = new ArrayDeque<>(List.of(OURS + "ScheduledThreadPool"));
       for (String name = open.poll(); name != null; name = open.poll()) {
         if (seen.add(name)) {
           load(name, open);
@@ -45,9 +43,7 @@ final class Preload {
   private static void load(String name, Deque<String> open) {
     // A native image has no class files, and loads nothing later either.
     try (InputStream file =
-        name.startsWith(INTERNAL)
-            ? Preload.class.getResourceAsStream("/" + name + ".class")
-            : null) {
+        name.startsWith(OURS) ? Preload.class.getResourceAsStream("/" + name + ".class") : null) {
       if (file != null) {
         Matcher names = CLASS_NAME.matcher(new String(file.readAllBytes(), ISO_8859_1));
         while (names.find()) {

@@ -21,8 +21,9 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 /** The wake-up protocol alone, without a pool around it. */
+@SuppressWarnings("UnnecessaryLambda") // A task is known by its identity.
 class ParkedWorkersTest {
-  private static final Runnable TASK = () -> {};
+  private static final Runnable TASK = Thread::onSpinWait;
 
   private final TaskQueue queue = new SegmentQueue(10);
   private final RunState runState =
