@@ -2,6 +2,7 @@ package dev.pool.internal.engine;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.pool.PoolSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
