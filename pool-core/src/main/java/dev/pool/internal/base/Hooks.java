@@ -2,7 +2,6 @@ package dev.pool.internal.base;
 
 import dev.pool.PoolListener;
 import dev.pool.TaskContext;
-import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
