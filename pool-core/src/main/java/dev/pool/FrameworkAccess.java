@@ -2,6 +2,7 @@ package dev.pool;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pool.internal.base.Failures;
 import dev.pool.internal.monitor.Gauges;
 import dev.pool.internal.monitor.Rest;
 import dev.pool.internal.sync.Clock;
@@ -10,6 +11,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ScheduledFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,9 +62,22 @@ public final class FrameworkAccess {
     return requireNonNull(pool.engine.scheduler).pending();
   }
 
-  /** Counts a failure that was caught inside a task, and tells nobody. */
-  public static void countFailure(ThreadPool pool) {
-    pool.engine.failures.count();
+  /**
+   * Says that the running task is about to throw a failure that the user's code has heard of. It is
+   * counted and goes to a handler as ever, but where there is no handler it is not logged.
+   */
+  public static void skipLog(Throwable failure) {
+    Failures.skipLog(failure);
+  }
+
+  /** Lets {@code witness} hear each failure that is reported from now on, before the handler. */
+  public static void onReport(ThreadPool pool, Consumer<Throwable> witness) {
+    pool.engine.failures.witness(requireNonNull(witness, "witness"));
+  }
+
+  /** Adds a listener, which hears of the tasks that are given to the pool after this call. */
+  public static void addListener(ThreadPool pool, PoolListener listener) {
+    pool.engine.listeners.add(requireNonNull(listener, "listener"));
   }
 
   /**

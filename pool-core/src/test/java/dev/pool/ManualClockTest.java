@@ -205,9 +205,8 @@ class ManualClockTest extends PoolFixture {
     assertThat(FrameworkAccess.takeUnreadFailures(pool)).containsExactly(boom);
     assertThat(FrameworkAccess.takeUnreadFailures(pool)).isEmpty();
     assertThat(FrameworkAccess.stallReport(pool)).isEmpty();
-    FrameworkAccess.countFailure(pool);
     drain(pool);
-    assertThat(pool.stats().failedCount()).isEqualTo(3);
+    assertThat(pool.stats().failedCount()).isEqualTo(2);
     assertThat(failures).isEmpty();
     assertThat(failureOf(unread)).isSameAs(boom);
   }

@@ -5,23 +5,46 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pool.TaskContext;
 import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts failures and takes each to the right handler. No method throws. */
 public final class Failures {
+  /** The failure that this thread's task is about to throw, if it needs no log line. */
+  private static final ThreadLocal<Throwable> HEARD = new ThreadLocal<>();
+
+  /** Keeps {@link #HEARD} untouched until it is used, as a thread's first look allocates. */
+  private static volatile boolean anyHeard;
+
   private final PoolLog log;
   private final @Nullable UncaughtExceptionHandler configured;
   private final UncaughtExceptionHandler logAsTask;
   private final UncaughtExceptionHandler logAsHook;
   private final UncaughtExceptionHandler logAsNoThread;
   private final AtomicLong count = new AtomicLong();
+  private volatile @Nullable UncaughtExceptionHandler witness;
 
   public Failures(PoolLog log, @Nullable UncaughtExceptionHandler configured) {
     this.log = log;
     this.configured = configured;
-    logAsTask = log::taskFailed;
+    logAsTask = this::logUnlessHeard;
     logAsHook = log::hookFailed;
     logAsNoThread = (thread, failure) -> log.noThread(failure);
+  }
+
+  public static void skipLog(Throwable failure) {
+    anyHeard = true;
+    HEARD.set(failure);
+  }
+
+  private void logUnlessHeard(Thread thread, Throwable failure) {
+    if (!anyHeard || HEARD.get() != failure) {
+      log.taskFailed(thread, failure);
+    }
+  }
+
+  public void witness(Consumer<Throwable> witness) {
+    this.witness = (thread, failure) -> witness.accept(failure);
   }
 
   public void count() {
@@ -73,6 +96,21 @@ public final class Failures {
       Thread thread,
       Throwable failure,
       @Nullable TaskContext context) {
+    UncaughtExceptionHandler witness = this.witness;
+    if (witness != null) {
+      tell(witness, thread, failure, null);
+    }
+    tell(handler, thread, failure, context);
+    if (anyHeard) {
+      HEARD.remove();
+    }
+  }
+
+  private void tell(
+      UncaughtExceptionHandler handler,
+      Thread thread,
+      Throwable failure,
+      @Nullable TaskContext context) {
     boolean told = false;
     try (TaskContext.Scope unused = context == null ? null : context.enter()) {
       told = true;
@@ -81,7 +119,7 @@ public final class Failures {
       if (told) {
         log.handlerFailed(thread, failure, second);
       } else {
-        report(handler, thread, failure, null);
+        tell(handler, thread, failure, null);
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.pool.internal.base;
 
 import dev.pool.PoolListener;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +19,23 @@ public final class Listeners {
   private static final Event TERMINATED = (listener, task, failure) -> listener.terminated();
   private static final Runnable NO_TASK = () -> {};
 
-  private final PoolListener[] all;
-  private final boolean any;
+  private volatile PoolListener[] all;
   private final Failures failures;
+
+  /** Plain, as each task reads it: whoever adds a listener and then gives a task publishes it. */
+  private boolean any;
 
   public Listeners(List<PoolListener> listeners, Failures failures) {
     this.all = listeners.toArray(PoolListener[]::new);
-    this.any = all.length > 0;
+    this.any = !listeners.isEmpty();
     this.failures = failures;
+  }
+
+  public synchronized void add(PoolListener listener) {
+    PoolListener[] more = Arrays.copyOf(all, all.length + 1);
+    more[more.length - 1] = listener;
+    all = more;
+    any = true;
   }
 
   public boolean isEmpty() {

@@ -79,6 +79,7 @@ public final class Engine {
   public final Owner owner = new JobOwner();
   public final Intake intake;
   public final Failures failures;
+  public final Listeners listeners;
   public final UnreadFailures unread;
   public final Roster roster = new Roster();
   public final Sampler sampler;
@@ -123,7 +124,7 @@ public final class Engine {
     log = new PoolLog(name);
     failures = new Failures(log, hooks.handler());
     spinning = new Spinning(settings.virtualThreads());
-    Listeners listeners = new Listeners(hooks.listeners(), failures);
+    listeners = new Listeners(hooks.listeners(), failures);
     Holds holds = new Holds(runState, events);
     queue = userQueue != null ? new UserQueue(userQueue) : builtInQueue(settings, scheduled);
     Timer<Reminder> reminders = new Timer<>(threads.forHelper("watch", name), Reminder::ring);

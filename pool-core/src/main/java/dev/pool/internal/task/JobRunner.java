@@ -14,14 +14,12 @@ public final class JobRunner {
   private final Owner owner;
   private final Failures failures;
   private final Listeners listeners;
-  private final boolean hasListeners;
   private final Deadlines deadlines;
 
   public JobRunner(Owner owner, Failures failures, Listeners listeners, Deadlines deadlines) {
     this.owner = owner;
     this.failures = failures;
     this.listeners = listeners;
-    this.hasListeners = !listeners.isEmpty();
     this.deadlines = deadlines;
   }
 
@@ -243,13 +241,13 @@ public final class JobRunner {
   }
 
   private void beforeExecute(Runnable task) {
-    if (hasListeners) {
+    if (!listeners.isEmpty()) {
       listeners.beforeExecute(task);
     }
   }
 
   private void afterExecute(Runnable task, @Nullable Throwable failure) {
-    if (hasListeners) {
+    if (!listeners.isEmpty()) {
       listeners.afterExecute(task, failure);
     }
   }
