@@ -5,6 +5,7 @@ import dev.pool.ItemFunction;
 import dev.pool.PoolView;
 import dev.pool.TaskGroup;
 import dev.pool.spring.internal.managed.ManagedPool;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -14,17 +15,17 @@ import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** A way into a managed pool, which treats a refused task as Spring's users expect. */
-abstract class ManagedView implements PoolView {
+abstract class ManagedView implements PoolExecutorView {
   final ManagedPool managed;
 
   ManagedView(ManagedPool managed) {
     this.managed = managed;
   }
 
-  /** Returns the pool itself, or a keyed or prioritized view of it. */
+  /** Returns the pool itself, or a view of it with options. */
   abstract PoolView view();
 
-  private PoolView around(PoolView narrower) {
+  private PoolExecutorView around(PoolView narrower) {
     return new ManagedView(managed) {
       @Override
       PoolView view() {
@@ -75,6 +76,14 @@ abstract class ManagedView implements PoolView {
     }
   }
 
+  /**
+   * Spring's own version would hide the task's failure from the pool, and its thread from a cancel.
+   */
+  @Override
+  public CompletableFuture<Void> submitCompletable(Runnable task) {
+    return submitCompletable(Executors.<Void>callable(task, null));
+  }
+
   @Override
   public <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
       Iterable<? extends T> items, int limit, ItemFunction<? super T, ? extends R> function) {
@@ -101,12 +110,17 @@ abstract class ManagedView implements PoolView {
   }
 
   @Override
-  public PoolView forKey(Object key) {
+  public PoolExecutorView forKey(Object key) {
     return around(view().forKey(key));
   }
 
   @Override
-  public PoolView withPriority(int priority) {
+  public PoolExecutorView withPriority(int priority) {
     return around(view().withPriority(priority));
+  }
+
+  @Override
+  public PoolExecutorView withTimeout(Duration timeout) {
+    return around(view().withTimeout(timeout));
   }
 }

@@ -12,10 +12,8 @@ import dev.pool.spring.internal.shutdown.PoolLifecycle;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -23,11 +21,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.scheduling.SchedulingTaskExecutor;
 
 /** What an executor bean and a scheduler bean share: a {@link ThreadPool} with Spring's manners. */
 abstract class PoolBean extends ManagedView
-    implements NamedPool, ExecutorService, SchedulingTaskExecutor, SmartLifecycle, DisposableBean {
+    implements NamedPool, ExecutorService, SmartLifecycle, DisposableBean {
 
   PoolBean(ManagedPool managed) {
     super(managed);
@@ -46,7 +43,7 @@ abstract class PoolBean extends ManagedView
   /** Returns the pool's name. */
   @Override
   public String name() {
-    return managed.definition().name();
+    return managed.name();
   }
 
   /** As {@link ThreadPool#stats}. */
@@ -67,11 +64,6 @@ abstract class PoolBean extends ManagedView
   /** As {@link ThreadPool#reconfigure}. */
   public void reconfigure(Consumer<? super LiveSettings> change) {
     threadPool().reconfigure(change);
-  }
-
-  @Override
-  public CompletableFuture<Void> submitCompletable(Runnable task) {
-    return submitCompletable(Executors.<Void>callable(task, null));
   }
 
   @Override
@@ -178,11 +170,15 @@ abstract class PoolBean extends ManagedView
   }
 
   /**
-   * Does nothing, as the context closes all its pools together. Without this method Spring would
-   * call {@link #close}, which has no deadline.
+   * Closes a pool that was given to {@code of}. The context closes the configured pools together;
+   * without this method Spring would call {@link #close} on each, which has no deadline.
    */
   @Override
-  public void destroy() {}
+  public void destroy() {
+    if (!managed.isConfigured()) {
+      close();
+    }
+  }
 
   @Override
   public String toString() {

@@ -8,6 +8,7 @@ import dev.pool.spring.internal.check.BeanConflictCheck;
 import dev.pool.spring.internal.check.EnvironmentCheck;
 import dev.pool.spring.internal.check.FrozenPools;
 import dev.pool.spring.internal.check.InjectionCheck;
+import dev.pool.spring.internal.check.PoolTaskCheck;
 import dev.pool.spring.internal.check.StartupCheck;
 import dev.pool.spring.internal.defaults.BootBean;
 import dev.pool.spring.internal.defaults.BootsExecutorChoice;
@@ -66,6 +67,7 @@ final class PoolBeanRegistrar implements ImportBeanDefinitionRegistrar {
     List<PoolDefinition> pools = ManagedPools.notShared(beans, configuration);
     refuseMistakes(configuration, pools);
     if (configuration.pools().isEmpty()) {
+      infrastructure(PoolTaskCheck.WithoutPools.class);
       return;
     }
 

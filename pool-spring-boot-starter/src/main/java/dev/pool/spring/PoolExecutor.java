@@ -1,5 +1,7 @@
 package dev.pool.spring;
 
+import dev.pool.ThreadPool;
+import dev.pool.spring.internal.managed.ManagedPool;
 import org.springframework.core.task.AsyncTaskExecutor;
 
 /**
@@ -11,5 +13,17 @@ import org.springframework.core.task.AsyncTaskExecutor;
 public class PoolExecutor extends PoolBean implements AsyncTaskExecutor {
   PoolExecutor(PoolRegistry registry, String name) {
     super(registry.managed().named(name));
+  }
+
+  private PoolExecutor(ManagedPool managed) {
+    super(managed);
+  }
+
+  /**
+   * Returns an executor on a pool of your own, as for a unit test. No {@code pool.*} setting,
+   * customizer or decorator applies. Closing either closes both.
+   */
+  public static PoolExecutor of(ThreadPool pool) {
+    return new PoolExecutor(new ManagedPool(pool));
   }
 }

@@ -1,15 +1,16 @@
 package dev.pool.spring;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pool.FrameworkAccess;
+import dev.pool.ManualClock;
 import dev.pool.PoolSettings;
 import dev.pool.ScheduledThreadPool;
 import dev.pool.spring.internal.Tasks;
 import dev.pool.spring.internal.context.AgentSpans;
 import dev.pool.spring.internal.context.BlankContext;
-import dev.pool.spring.internal.context.TaskContexts;
 import dev.pool.spring.internal.managed.ManagedPool;
 import dev.pool.spring.internal.schedule.Schedules;
 import dev.pool.spring.internal.schedule.TriggerTask;
@@ -45,25 +46,49 @@ import org.springframework.scheduling.support.PeriodicTrigger;
  */
 public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledExecutorService {
   private final BlankContext blank;
-  private volatile Clock clock = Clock.system(ZoneId.systemDefault());
+  private final Clock systemClock = Clock.system(ZoneId.systemDefault());
+  private volatile @Nullable Clock clock;
 
   PoolScheduler(PoolRegistry registry, String name) {
-    super(registry.managed().named(name));
-    blank = new BlankContext(TaskContexts.capture(managed.definition()));
+    this(registry.managed().named(name));
+  }
+
+  private PoolScheduler(ManagedPool managed) {
+    super(managed);
+    blank = new BlankContext(managed.contextCapture());
+  }
+
+  /**
+   * Returns a scheduler on a pool of your own, as for a unit test. If that was built with a {@link
+   * ManualClock}, {@link #getClock} follows it. No {@code pool.*} setting, customizer or decorator
+   * applies. Closing either closes both.
+   */
+  public static PoolScheduler of(ScheduledThreadPool pool) {
+    return new PoolScheduler(new ManagedPool(pool));
   }
 
   /**
    * Sets the wall clock for what is scheduled from now on; by default it is the system's. Start
    * times and triggers are read on it, and a trigger does not fire before this clock shows its
    * time. Delays and periods, also those of a {@link PeriodicTrigger}, do not depend on it.
+   *
+   * <p>Where a test moves the time by hand, only the clock's zone and present time are taken.
    */
   public void setClock(Clock clock) {
-    this.clock = requireNonNull(clock, "clock");
+    requireNonNull(clock, "clock");
+    Clock manual = managed.manualClock();
+    this.clock =
+        manual == null
+            ? clock
+            : Clock.offset(
+                manual.withZone(clock.getZone()),
+                Duration.between(manual.instant(), clock.instant()));
   }
 
   @Override
   public Clock getClock() {
-    return clock;
+    Clock set = clock;
+    return set != null ? set : requireNonNullElse(managed.manualClock(), systemClock);
   }
 
   @Override
@@ -74,8 +99,16 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
   @Override
   public @Nullable ScheduledFuture<?> schedule(Runnable task, Trigger trigger) {
     Runnable run = UnattendedRuns.marking(unlessResting(AgentSpans.around(task)));
+    return managed.supervisor().setTimer(task, () -> startChain(run, trigger));
+  }
+
+  private @Nullable ScheduledFuture<?> startChain(Runnable run, Trigger trigger) {
     TriggerTask chain = new TriggerTask(threadPool(), blank, getClock(), run, trigger);
-    return admit(() -> chain.start(managed.schedules())) ? unlessEnded(chain) : null;
+    try {
+      return chain.start(managed.schedules()) ? unlessEnded(chain) : null;
+    } catch (RejectedExecutionException e) {
+      throw ManagedPool.translate(e);
+    }
   }
 
   @Override
@@ -83,10 +116,9 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
     requireNonNull(task, "task");
     Runnable run = task instanceof SchedulingAwareRunnable ? afterPause(task) : task;
     // A future keeps its own failure, and the pool must see that it is one to end it at shutdown.
-    return schedule(
-        task instanceof Future ? task : UnattendedRuns.marking(run),
-        nanosUntil(startTime),
-        NANOSECONDS);
+    Runnable marked = task instanceof Future ? task : UnattendedRuns.marking(run);
+    long delay = nanosUntil(startTime);
+    return set(task, () -> threadPool().schedule(marked, delay, NANOSECONDS));
   }
 
   @Override
@@ -112,27 +144,26 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
 
   @Override
   public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
-    return admit(() -> threadPool().schedule(task, delay, unit));
+    return set(task, () -> threadPool().schedule(task, delay, unit));
   }
 
   @Override
+  @SuppressWarnings("unchecked") // It is the future of this task.
   public <V extends @Nullable Object> ScheduledFuture<V> schedule(
       Callable<V> task, long delay, TimeUnit unit) {
-    return admit(() -> threadPool().schedule(task, delay, unit));
+    return (ScheduledFuture<V>) set(task, () -> threadPool().schedule(task, delay, unit));
   }
 
   @Override
   public ScheduledFuture<?> scheduleAtFixedRate(
       Runnable task, long initialDelay, long period, TimeUnit unit) {
-    return periodic(
-        () -> threadPool().scheduleAtFixedRate(unlessResting(task), initialDelay, period, unit));
+    return periodic(task, task, initialDelay, period, unit, true);
   }
 
   @Override
   public ScheduledFuture<?> scheduleWithFixedDelay(
       Runnable task, long initialDelay, long delay, TimeUnit unit) {
-    return periodic(
-        () -> threadPool().scheduleWithFixedDelay(unlessResting(task), initialDelay, delay, unit));
+    return periodic(task, task, initialDelay, delay, unit, false);
   }
 
   private ScheduledFuture<?> repeat(Runnable task, long delay, Duration period, boolean fixedRate) {
@@ -145,13 +176,25 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
       return requireNonNull(schedule(task, trigger));
     }
     Runnable run = reporting(AgentSpans.around(task));
-    return fixedRate
-        ? scheduleAtFixedRate(run, delay, nanos(period), NANOSECONDS)
-        : scheduleWithFixedDelay(run, delay, nanos(period), NANOSECONDS);
+    return periodic(task, run, delay, nanos(period), NANOSECONDS, fixedRate);
   }
 
-  private ScheduledFuture<?> periodic(Supplier<ScheduledFuture<?>> scheduling) {
-    return unlessEnded(admit(() -> blank.around(scheduling)));
+  private ScheduledFuture<?> periodic(
+      Runnable given, Runnable run, long delay, long period, TimeUnit unit, boolean fixedRate) {
+    Runnable each = unlessResting(run);
+    Supplier<ScheduledFuture<?>> scheduling =
+        fixedRate
+            ? () -> threadPool().scheduleAtFixedRate(each, delay, period, unit)
+            : () -> threadPool().scheduleWithFixedDelay(each, delay, period, unit);
+    return set(given, () -> unlessEnded(blank.around(scheduling)));
+  }
+
+  private ScheduledFuture<?> set(Object given, Supplier<ScheduledFuture<?>> scheduling) {
+    try {
+      return requireNonNull(managed.supervisor().setTimer(given, scheduling));
+    } catch (RejectedExecutionException e) {
+      throw ManagedPool.translate(e);
+    }
   }
 
   /** Looks after the schedule is in place, so that a closing context finds it or is found here. */
@@ -163,20 +206,13 @@ public class PoolScheduler extends PoolBean implements TaskScheduler, ScheduledE
   }
 
   private long nanosUntil(Instant time) {
+    var unused = threadPool(); // A customizer may give it a clock.
     return nanos(Duration.between(getClock().instant(), time));
   }
 
   /** Saturates, where {@code toNanos} would throw. */
   private static long nanos(Duration time) {
     return NANOSECONDS.convert(time);
-  }
-
-  private static <F> F admit(Supplier<F> scheduling) {
-    try {
-      return scheduling.get();
-    } catch (RejectedExecutionException e) {
-      throw ManagedPool.translate(e);
-    }
   }
 
   /** Reports what a task throws, so that a periodic task of the pool does not end. */

@@ -9,6 +9,7 @@ import dev.pool.LiveSettings;
 import dev.pool.PoolBuilder;
 import dev.pool.PoolSettings;
 import dev.pool.spring.Apps.Bare;
+import dev.pool.spring.Apps.Gate;
 import dev.pool.spring.Apps.Orders;
 import dev.pool.spring.internal.defaults.BootsExecutorChoiceTest.Choice;
 import dev.pool.spring.internal.defaults.BootsExecutorChoiceTest.Choosers;
@@ -20,7 +21,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -47,6 +51,7 @@ import org.springframework.core.test.tools.SourceFile;
 import org.springframework.core.test.tools.TestCompiler;
 import org.springframework.javapoet.ClassName;
 import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
 /** Generates and compiles the AOT code of a small application, and starts from that code. */
@@ -71,8 +76,29 @@ class AotTest {
     TaskSchedulingAutoConfiguration.class,
     PoolAutoConfiguration.class
   })
-  @Import({Orders.class, Bare.class})
+  @Import({Orders.class, Bare.class, Keyed.class})
   static class Application {}
+
+  record Order(String customerId) {}
+
+  static class Keyed {
+    @Async("orders")
+    @PoolTask(key = "#order.customerId", timeout = "${keyed.timeout:1h}")
+    public Future<?> run(Order order, Callable<?> body) throws Exception {
+      return CompletableFuture.completedFuture(body.call());
+    }
+  }
+
+  private static void keysTakeTurns(Keyed keyed) {
+    try (Gate gate = new Gate()) {
+      keyed.run(new Order("ada"), gate);
+      Future<?> second = keyed.run(new Order("ada"), () -> null);
+      keyed.run(new Order("bob"), () -> null).get();
+      assertThat(second).isNotDone();
+    } catch (Exception e) {
+      throw new AssertionError(e);
+    }
+  }
 
   @Test
   void generatedCodeTakesNewSettingsButNoNewPools(@TempDir Path output) throws IOException {
@@ -98,7 +124,10 @@ class AotTest {
                     .containsExactly("order-io", "order-io");
                 assertThat(context.getBean(TaskScheduler.class))
                     .isInstanceOf(DefaultScheduler.class);
+                keysTakeTurns(context.getBean(Keyed.class));
               }
+              assertThatThrownBy(() -> start(code, "keyed.timeout=2"))
+                  .hasMessageContaining("The unit is missing");
               try (GenericApplicationContext context = start(code, "pool.shutdown-timeout=0s")) {
                 assertThatCode(() -> ShutdownOrderTest.closeLeavesADeafTaskBehind(context))
                     .doesNotThrowAnyException();
@@ -138,6 +167,7 @@ class AotTest {
             RuntimeHintsPredicates.reflection()
                 .onType(PoolSettings.class)
                 .withMemberCategory(MemberCategory.INVOKE_PUBLIC_METHODS))
+        .matches(RuntimeHintsPredicates.reflection().onType(Order.class))
         .matches(RuntimeHintsPredicates.proxies().forInterfaces(ListableBeanFactory.class));
   }
 

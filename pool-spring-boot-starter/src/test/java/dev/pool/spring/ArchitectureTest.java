@@ -40,7 +40,8 @@ class ArchitectureTest {
           "",
           ".metrics",
           ".actuate",
-          ".refresh");
+          ".refresh",
+          ".test");
 
   private static final int LARGEST_CIRCLE = 2;
 
@@ -62,6 +63,10 @@ class ArchitectureTest {
   }
 
   private static int rankOf(JavaClass file) {
+    // An annotation or interface of the API has no code, so any package may use it.
+    if (file.getPackageName().equals(ROOT) && file.isInterface()) {
+      return 0;
+    }
     return PACKAGES.indexOf(file.getPackageName().substring(ROOT.length()));
   }
 

@@ -2,21 +2,29 @@ package dev.pool.spring.internal.async;
 
 import static org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration.APPLICATION_TASK_EXECUTOR_BEAN_NAME;
 
+import dev.pool.FrameworkAccess;
+import dev.pool.PoolView;
+import dev.pool.spring.PoolTask;
 import dev.pool.spring.internal.Tasks;
 import dev.pool.spring.internal.defaults.DefaultExecutor;
 import dev.pool.spring.internal.defaults.OtherBeans;
-import dev.pool.spring.internal.managed.NamedPool;
+import dev.pool.spring.internal.managed.ManagedPool;
+import dev.pool.spring.internal.settings.ConfigurationProblem;
 import dev.pool.spring.internal.settings.PoolConfiguration;
+import dev.pool.spring.internal.settings.PoolConfigurationException;
 import dev.pool.spring.internal.settings.PoolDefinition;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInvocation;
@@ -28,20 +36,18 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.EmbeddedValueResolver;
 import org.springframework.core.BridgeMethodResolver;
-import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.core.task.TaskExecutor;
-import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.AnnotationAsyncExecutionInterceptor;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.util.Assert;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Spring's {@code Async} interceptor with two differences. A void method on one of our executors is
- * a plain {@code execute}: it needs no future, and the pool sees its failure. (On a scheduler it
- * goes Spring's way.) And the search for a default executor overlooks our pools, so that adding one
- * moves no work.
+ * Spring's {@code Async} interceptor with three differences. A void method on a pool or a view is a
+ * plain {@code execute}: it needs no future, and the pool sees its failure. A {@link PoolTask}
+ * gives each call its options. And the search for a default executor overlooks our pools, so that
+ * adding one moves no work.
  */
 public final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
   private final ConfigurableListableBeanFactory beans;
@@ -57,7 +63,8 @@ public final class PoolAsyncInterceptor extends AnnotationAsyncExecutionIntercep
   private record Route(
       @Nullable Class<?> targetType,
       Method method,
-      @Nullable AsyncTaskExecutor pool,
+      @Nullable PoolView pool,
+      @Nullable CallOptions options,
       @Nullable Route next) {}
 
   PoolAsyncInterceptor(ConfigurableListableBeanFactory beans) {
@@ -75,16 +82,27 @@ public final class PoolAsyncInterceptor extends AnnotationAsyncExecutionIntercep
   @Override
   public @Nullable Object invoke(MethodInvocation call) throws Throwable {
     Route route = routeOf(call);
-    AsyncTaskExecutor pool = route.pool();
+    PoolView pool = route.pool();
     if (pool == null) {
       return super.invoke(call);
     }
-    Method method = route.method();
+    CallOptions options = route.options();
+    try {
+      return submit(call, route.method(), options == null ? pool : options.viewFor(call));
+    } catch (RejectedExecutionException e) {
+      throw ManagedPool.translate(e); // A bean may be a plain ThreadPool.
+    }
+  }
+
+  private @Nullable Future<?> submit(MethodInvocation call, Method method, PoolView pool) {
     if (returnsNothing(method)) {
       pool.execute(() -> run(call, method));
       return null;
     }
-    return doSubmit(() -> resultOf(call), pool, method.getReturnType());
+    Callable<@Nullable Object> task = () -> resultOf(call);
+    return method.getReturnType() == Future.class
+        ? pool.submit(task)
+        : pool.submitCompletable(task);
   }
 
   private Route routeOf(MethodInvocation call) {
@@ -99,13 +117,50 @@ public final class PoolAsyncInterceptor extends AnnotationAsyncExecutionIntercep
     }
 
     Method method = BridgeMethodResolver.getMostSpecificMethod(call.getMethod(), type);
-    boolean supported =
-        returnsNothing(method) || Future.class.isAssignableFrom(method.getReturnType());
-    AsyncTaskExecutor executor = supported ? determineAsyncExecutor(method) : null;
-    boolean ours = executor instanceof NamedPool && !(executor instanceof TaskScheduler);
-    route = new Route(type, method, ours ? executor : null, route);
+    route = newRoute(method, type, route);
     routes.put(call.getMethod(), route);
     return route;
+  }
+
+  private Route newRoute(Method method, @Nullable Class<?> type, @Nullable Route next) {
+    if (!canServe(method)) {
+      return new Route(type, method, null, null, next);
+    }
+    String qualifier = qualifierOf(method);
+    Executor executor =
+        qualifier.isEmpty() ? defaultExecutor() : findQualifiedExecutor(beans, qualifier);
+    PoolTask task = type == null ? null : CallOptions.annotationOf(method, type);
+    if (executor instanceof PoolView pool) {
+      CallOptions options = task == null ? null : CallOptions.of(task, method, pool, beans);
+      return new Route(type, method, pool, options, next);
+    }
+    if (task != null) {
+      throw new PoolConfigurationException(List.of(notOnAPool(method, qualifier)));
+    }
+    return new Route(type, method, null, null, next);
+  }
+
+  private static ConfigurationProblem notOnAPool(Method method, String qualifier) {
+    Class<?> owner = method.getDeclaringClass();
+    return new ConfigurationProblem(
+        "@PoolTask on " + owner.getSimpleName() + "." + method.getName(),
+        owner.getName(),
+        "The method runs on %s, which is no pool, so the annotation would be ignored."
+            .formatted(qualifier.isEmpty() ? "the default executor" : "'" + qualifier + "'"),
+        qualifier.isEmpty()
+            ? "Name a pool in @Async, or set pool.primary."
+            : "Name a pool in @Async.");
+  }
+
+  /** Throws the {@link PoolConfigurationException} that the method's first call would. */
+  public void checkOptions(Method method, Class<?> type) {
+    var unused = newRoute(method, type, null);
+  }
+
+  /** Whether a pool can give what the method returns. */
+  public static boolean canServe(Method method) {
+    Class<?> type = method.getReturnType();
+    return returnsNothing(method) || type == Future.class || type == CompletableFuture.class;
   }
 
   private static boolean returnsNothing(Method method) {
@@ -119,10 +174,11 @@ public final class PoolAsyncInterceptor extends AnnotationAsyncExecutionIntercep
     } catch (Throwable thrown) {
       Throwable failure = unwrap(thrown);
       try {
-        usersHandler
-            .get()
-            .ifPresent(
-                handler -> handler.handleUncaughtException(failure, method, call.getArguments()));
+        AsyncUncaughtExceptionHandler handler = usersHandler.get().orElse(null);
+        if (handler != null) {
+          handler.handleUncaughtException(failure, method, call.getArguments());
+          FrameworkAccess.skipLog(failure);
+        }
       } catch (Throwable handlerFailure) {
         logger.warn("The AsyncUncaughtExceptionHandler failed for " + method, handlerFailure);
       }

@@ -1,9 +1,9 @@
 package dev.pool.spring.internal.check;
 
+import dev.pool.spring.PoolExecutorView;
 import dev.pool.spring.internal.async.PoolAsyncInterceptor;
 import dev.pool.spring.internal.check.AnnotatedMethods.BeanMethod;
 import dev.pool.spring.internal.defaults.DefaultExecutor;
-import dev.pool.spring.internal.managed.NamedPool;
 import dev.pool.spring.internal.settings.ConfigurationProblem;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -78,9 +78,9 @@ final class AsyncMethodCheck {
 
   private boolean isPool(String qualifier) {
     return qualifier.isEmpty()
-        ? interceptor.defaultExecutor() instanceof NamedPool
+        ? interceptor.defaultExecutor() instanceof PoolExecutorView
         : executorsMatching(qualifier).stream()
-            .anyMatch(name -> beans.isTypeMatch(name, NamedPool.class));
+            .anyMatch(name -> beans.isTypeMatch(name, PoolExecutorView.class));
   }
 
   private void refuse(BeanMethod async, String cause, String fix) {

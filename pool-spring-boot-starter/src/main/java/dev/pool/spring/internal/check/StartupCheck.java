@@ -45,6 +45,8 @@ public final class StartupCheck implements SmartInitializingSingleton {
     if (async.isActive()) {
       async.interceptor().prepare(configuration);
     }
+    new PoolTaskCheck(async)
+        .run(methods); // It asks the pools, which a customizer may have changed.
     new BareMethods(configuration, beans, async).log(methods);
   }
 }

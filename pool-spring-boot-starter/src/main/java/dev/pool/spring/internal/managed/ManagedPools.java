@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.HierarchicalBeanFactory;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -23,8 +24,14 @@ public final class ManagedPools {
       ConfigurableApplicationContext context, BiConsumer<String, PoolBuilder> customizers) {
     this.configuration = PoolConfiguration.read(context.getEnvironment());
     this.builders = new PoolBuilders(context, customizers);
+    Supervisor supervisor =
+        BeanFactoryUtils.beansOfTypeIncludingAncestors(context, Supervisor.class, false, false)
+            .values()
+            .stream()
+            .findFirst()
+            .orElse(Supervisor.NONE);
     for (PoolDefinition definition : notShared(context, configuration)) {
-      managed.put(definition.name(), new ManagedPool(definition, builders, context));
+      managed.put(definition.name(), new ManagedPool(definition, builders, context, supervisor));
     }
   }
 

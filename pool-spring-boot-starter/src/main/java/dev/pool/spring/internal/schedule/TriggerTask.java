@@ -51,9 +51,9 @@ public final class TriggerTask implements ScheduledFuture<@Nullable Object>, Run
     this.task = task;
     this.trigger = trigger;
     // A period is a length of time, which a step of the wall clock does not change. A subclass may
-    // name times of day.
+    // name times of day. A manual clock is steady as it is.
     this.clock =
-        trigger.getClass() == PeriodicTrigger.class
+        trigger.getClass() == PeriodicTrigger.class && FrameworkAccess.clockOf(pool) == null
             ? new SteadyClock().withZone(wall.getZone())
             : wall;
     this.history = new SimpleTriggerContext(clock);

@@ -26,7 +26,10 @@ record OwedTimers(List<Future<?>> timers) {
     long limit = NANOSECONDS.convert(time);
     List<Future<?>> timers = new ArrayList<>();
     for (ThreadPool pool : pools) {
-      if (pool instanceof ScheduledThreadPool scheduler && !isItsOnlyThread(pool)) {
+      // Nobody moves a manual clock while the context closes.
+      if (pool instanceof ScheduledThreadPool scheduler
+          && !isItsOnlyThread(pool)
+          && FrameworkAccess.clockOf(pool) == null) {
         FrameworkAccess.pendingTimers(scheduler).stream()
             .filter(timer -> timer.getDelay(NANOSECONDS) < limit)
             .forEach(timers::add);

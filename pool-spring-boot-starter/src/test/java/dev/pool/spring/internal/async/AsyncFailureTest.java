@@ -8,9 +8,11 @@ import dev.pool.spring.PoolExecutor;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.logging.Logger;
 import kotlin.Unit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -95,6 +97,27 @@ class AsyncFailureTest {
               context.getBean(Failing.class).unit(new ExecutionException(failure));
               assertThat(List.of(heard.take(), heard.take())).containsOnly(failure);
             });
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void poolLogsOnlyWhatTheUsersHandlerHasNotTaken(boolean handlerFails) {
+    List<Throwable> logged = new CopyOnWriteArrayList<>();
+    Logger log = Logger.getLogger("dev.pool");
+    log.setFilter(line -> !logged.add(line.getThrown()));
+    try {
+      app(ON_POOL, (thrown, method, arguments) -> assertThat(handlerFails).isFalse())
+          .run(
+              context -> {
+                PoolExecutor pool = context.getBean(PoolExecutor.class);
+                context.getBean(Failing.class).plain(failure);
+                Apps.threadOf(pool);
+                assertThat(pool.stats().failedCount()).isEqualTo(1);
+              });
+      assertThat(logged).isEqualTo(handlerFails ? List.of(failure) : List.of());
+    } finally {
+      log.setFilter(null);
+    }
   }
 
   @Test
