@@ -30,6 +30,12 @@ pool:
       queue-capacity: 6
       growth: threads-first
       rejection-policy: discard
+    # Customers' lines are written side by side, but each customer's in order.
+    ledger:
+      core-size: 2
+      queue-capacity: 8
+      rejection-policy: block
+      block-timeout: 10s
 
 server:
   # Loopback only: anyone who can reach this port can tune the pools.

@@ -11,7 +11,7 @@ class RestockReportTest extends RunningShop {
   void reportHasALineForEachItemInOrderFromThePoolsThreads() {
     List<String> items = List.of("tea-a", "tea-b", "tea-c", "tea-d", "tea-e");
     items.forEach(item -> order("ada@example.com", item, 13));
-    await().until(() -> items.stream().allMatch(get("/reports/sales").body()::contains));
+    testPools.awaitIdle();
 
     List<JsonNode> lines =
         json(get("/reports/restock").body())

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pool.PoolSettings;
 import dev.pool.spring.PoolExecutor;
+import dev.pool.spring.test.AutoConfigureTestPools;
+import dev.pool.spring.test.TestPools;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -11,13 +13,11 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -26,37 +26,27 @@ import org.springframework.boot.test.web.server.LocalServerPort;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The real sample on a free port. Each test leaves the pools idle and as it found them. */
+/** The real sample on a free port. The test support puts the pools back after each test. */
 @SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT)
+@AutoConfigureTestPools
 @Timeout(180)
 abstract class RunningShop {
   static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final HttpClient http = HttpClient.newHttpClient();
 
   @Autowired Map<String, PoolExecutor> pools;
+  @Autowired TestPools testPools;
   @LocalServerPort private int port;
-  private final Map<String, PoolSettings> original = new HashMap<>();
-
-  @BeforeEach
-  void rememberSettings() {
-    pools.forEach((name, pool) -> original.put(name, pool.settings()));
-  }
 
   @AfterEach
-  void restorePools() {
-    pools.forEach(
-        (name, pool) -> {
-          post("/demo/" + name + "/release", "");
-          await().until(() -> pool.stats().activeCount() + pool.stats().queueSize() == 0);
-          PoolSettings before = original.get(name);
-          pool.reconfigure(
-              settings ->
-                  settings
-                      .coreSize(before.coreSize())
-                      .maxSize(before.maxSize())
-                      .queueCapacity(before.queueCapacity())
-                      .rejectionPolicy(before.rejectionPolicy()));
-        });
+  void releaseStuckTasks() {
+    pools.keySet().forEach(name -> post("/demo/" + name + "/release", ""));
+    await().until(() -> pools.values().stream().allMatch(RunningShop::isIdle));
+  }
+
+  /** A burst's slow tasks may outlast the time that the test support gives them. */
+  private static boolean isIdle(PoolExecutor pool) {
+    return pool.stats().activeCount() + pool.stats().queueSize() == 0;
   }
 
   /** Sends stuck tasks until every thread is held and the queue is full. */

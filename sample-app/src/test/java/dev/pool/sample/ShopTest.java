@@ -1,6 +1,7 @@
 package dev.pool.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.InetAddress;
 import java.net.http.HttpResponse;
@@ -25,21 +26,32 @@ class ShopTest extends RunningShop {
   void reportAddsUpWhatTheInjectedExecutorCounted() {
     order("ada@example.com", "cup", 2);
     order("bob@example.com", "cup", 3);
+    testPools.awaitIdle();
 
-    JsonNode report =
-        await()
-            .until(
-                () -> json(get("/reports/sales").body()),
-                sales -> sales.at("/units/cup").asInt(0) == 5);
+    JsonNode report = json(get("/reports/sales").body());
 
+    assertThat(report.at("/units/cup").asInt()).isEqualTo(5);
     assertThat(report.path("thread").asString()).matches("reports-\\d+");
+  }
+
+  @Test
+  void ledgerAddsUpACustomersOrders() {
+    order("eve@example.com", "saucer", 2);
+    order("eve@example.com", "saucer", 3);
+    testPools.awaitIdle();
+
+    assertThat(json(get("/ledger/eve@example.com").body()).valueStream())
+        .map(line -> line.path("unitsSoFar").asInt())
+        .containsExactly(2, 5);
   }
 
   @Test
   void bouncedMailRaisesTheAlarmAndKeepsTheOrder() {
     assertThat(order("nobody@example.invalid", "teapot", 1).statusCode()).isEqualTo(200);
 
-    await().until(() -> get("/alarms").body().contains("Mail to nobody@example.invalid bounced"));
+    String bounce = "Mail to nobody@example.invalid bounced";
+    assertThatThrownBy(testPools::awaitIdle).hasRootCauseMessage(bounce);
+    assertThat(get("/alarms").body()).contains(bounce);
     assertThat(json(get("/alarms").body()).at("/0/thread").asString()).startsWith("mail-");
   }
 

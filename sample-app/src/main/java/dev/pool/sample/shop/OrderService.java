@@ -10,10 +10,12 @@ class OrderService {
   private final AtomicLong numbers = new AtomicLong();
   private final MailService mail;
   private final SalesCounter sales;
+  private final LedgerService ledger;
 
-  OrderService(MailService mail, SalesCounter sales) {
+  OrderService(MailService mail, SalesCounter sales, LedgerService ledger) {
     this.mail = mail;
     this.sales = sales;
+    this.ledger = ledger;
   }
 
   @Async("orders")
@@ -21,6 +23,7 @@ class OrderService {
     String thread = Thread.currentThread().getName();
     Receipt receipt =
         new Receipt(numbers.incrementAndGet(), order.item(), order.quantity(), thread);
+    ledger.append(order, receipt);
     mail.confirm(order.email(), receipt);
     sales.count(order);
     return CompletableFuture.completedFuture(receipt);
