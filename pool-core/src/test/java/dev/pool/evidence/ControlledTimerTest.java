@@ -104,7 +104,7 @@ class ControlledTimerTest {
   }
 
   @Test
-  void timerInASparePlaceDuringShutdownNowIsReturnedOrRefused() throws Exception {
+  void timerInAKeptPlaceDuringShutdownNowIsReturnedOrRefused() throws Exception {
     Schedule.explore(
         schedule -> {
           ScheduledThreadPool pool = scheduler(schedule, 2);
