@@ -30,6 +30,7 @@ abstract class Vocabulary {
   ScheduledThreadPool ticks;
 
   Order order;
+  List<Order> basket;
   Gateway gateway;
   Prices prices;
   YearMonth month;
@@ -72,4 +73,8 @@ abstract class Vocabulary {
   abstract Report render(List<String> rows);
 
   abstract void send(Mail mail);
+
+  abstract void store(String row);
+
+  abstract void show(Quote quote, Report report);
 }
