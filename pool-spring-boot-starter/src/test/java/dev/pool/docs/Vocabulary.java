@@ -72,6 +72,10 @@ abstract class Vocabulary {
 
   abstract Report render(List<String> rows);
 
+  abstract void store(String row) throws Exception;
+
+  abstract void show(Quote quote, Report report);
+
   abstract void send(Mail mail);
 
   abstract void store(String row);
