@@ -4,6 +4,7 @@ import dev.pool.PoolStats;
 import dev.pool.internal.admission.Backlog;
 import dev.pool.internal.admission.Drops;
 import dev.pool.internal.admission.Overflow;
+import dev.pool.internal.base.Config;
 import dev.pool.internal.base.Failures;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.queue.TaskQueue;
@@ -106,7 +107,8 @@ public final class Gauges {
 
   public PoolStats stats() {
     Headroom.require();
-    int capacity = runState.config().settings.queueCapacity();
+    Config config = runState.config();
+    int capacity = config.settings.queueCapacity();
     int timers = backlog.timerCount();
     int queued = queue.size() + timers;
     int taken = backlog.placesTaken();
@@ -123,7 +125,7 @@ public final class Gauges {
         loop.rescuedCount(),
         drops.totals(),
         sampler.isStalled(),
-        runState.config().max,
-        sizer.reason());
+        config.max,
+        sizer.explain(config));
   }
 }

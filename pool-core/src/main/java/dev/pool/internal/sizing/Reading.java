@@ -8,6 +8,6 @@ package dev.pool.internal.sizing;
  * @param ended runs that have ended so far
  * @param failed how many of them failed
  * @param busy threads at work now
- * @param wanted whether a task waits for a thread now, or was refused since the last reading
+ * @param wanted whether more threads would have had work, now or since the last reading
  */
 record Reading(long nanos, long wallNanos, long ended, long failed, int busy, boolean wanted) {}

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * has work, and puts each new limit in force. Without adaptive growth it never rings.
  */
 public final class Sizer extends Reminder {
+
   private final RunState runState;
   private final TaskQueue queue;
   private final IdleWorkers idle;
@@ -33,14 +34,14 @@ public final class Sizer extends Reminder {
   private final Notifier notifier;
   private final Chore resizing;
 
-  @SuppressWarnings("UnusedVariable")
-  private final PoolLog log;
+  private final Chore logging;
 
   // Guarded by this, as is every replacement of the pool's config.
   private @Nullable Controller controller;
   private boolean isSet;
   private long neededUntil;
   private long rejectedBefore;
+  private final CeilingNotice notice = new CeilingNotice();
 
   /** After each new limit {@code resize} is run, on a thread that may call the thread factory. */
   public Sizer(
@@ -62,15 +63,8 @@ public final class Sizer extends Reminder {
     this.rejected = rejected;
     this.timer = timer;
     this.notifier = notifier;
-    this.log = log;
+    logging = Chore.of(() -> log.atCeiling(runState.config().settings.maxSize()));
     resizing = Chore.of(resize);
-    controller = controllerFor(runState.config());
-  }
-
-  private static @Nullable Controller controllerFor(Config config) {
-    return config.adaptive
-        ? new Controller(config.leastWorking, config.settings.maxSize(), config.max)
-        : null;
   }
 
   /** Replaces the settings. Under the lock, or a new limit could bring the old ones back. */
@@ -80,7 +74,7 @@ public final class Sizer extends Reminder {
     if (after.adaptive != before.adaptive
         || after.core != before.core
         || settings.maxSize() != before.settings.maxSize()) {
-      controller = controllerFor(after);
+      controller = null;
     }
     runState.config(after);
   }
@@ -101,18 +95,14 @@ public final class Sizer extends Reminder {
   @Override
   public synchronized void ring() {
     isSet = false;
-    Controller steering = controller;
-    if (steering == null || runState.isStopped()) {
+    Config config = runState.config();
+    if (!config.adaptive || runState.isStopped()) {
       return;
     }
     try {
-      int limit = steering.next(read());
-      if (limit != runState.config().max) {
-        runState.config(runState.config().withLimit(limit));
-        notifier.post(resizing);
-      }
+      long pause = steer(config);
       if (Clock.now() < neededUntil) {
-        set(timer, steering.pause());
+        set(timer, pause);
         isSet = true;
       }
     } catch (VirtualMachineError noRoom) {
@@ -120,28 +110,45 @@ public final class Sizer extends Reminder {
     }
   }
 
-  private Reading read() {
+  /** Returns how long to wait for the next reading. */
+  private long steer(Config config) {
+    Reading now = read(config.max);
+    if (controller == null) {
+      Bounds bounds = new Bounds(config.leastWorking, config.settings.maxSize());
+      controller = new Controller(bounds, config.max, now);
+    }
+    int limit = controller.next(now);
+    if (limit != config.max) {
+      runState.config(config.withLimit(limit));
+      notifier.post(resizing);
+    }
+    if (notice.isDue(controller.reason(), now.nanos())) {
+      notifier.post(logging);
+    }
+    return controller.pause();
+  }
+
+  private Reading read(int limit) {
+    int threads = runState.workers();
+    int busy = Math.max(0, threads - idle.count());
     long refused = rejected.getAsLong();
-    boolean wanted = refused != rejectedBefore || queue.hasTask();
+    // At the limit the queue is not asked: callers may wait outside it, or have been sent away.
+    boolean wanted =
+        threads >= limit
+            ? busy == threads || refused != rejectedBefore
+            : busy == threads && queue.hasTask();
     rejectedBefore = refused;
-    return new Reading(
-        Clock.now(),
-        TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()),
-        roster.completed(),
-        failures.total(),
-        runState.workers() - idle.count(),
-        wanted);
+    long wallNanos = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
+    return new Reading(Clock.now(), wallNanos, roster.completed(), failures.total(), busy, wanted);
   }
 
   /** Says in a sentence why the limit is what it is. */
-  public String reason() {
-    if (runState.config().adaptive) {
-      synchronized (this) {
-        if (controller != null) {
-          return controller.reason();
-        }
-      }
+  public String explain(Config config) {
+    if (!config.adaptive) {
+      return "set by max-size";
     }
-    return "set by max-size";
+    synchronized (this) {
+      return (controller == null ? Reason.UNNEEDED : controller.reason()).explain(config.max);
+    }
   }
 }
