@@ -22,6 +22,7 @@ final class Draft implements Cloneable {
     @Nullable Integer coreSize;
     @Nullable Integer maxSize;
     @Nullable Integer queueCapacity;
+    @Nullable Integer queueCapacityPerKey;
     @Nullable Growth growth;
     @Nullable Duration keepAlive;
     boolean allowCoreThreadTimeout;

@@ -2,7 +2,7 @@ package dev.pool;
 
 /** Why the pool gave up on a task without running it. */
 public enum DropReason {
-  /** The pool was full and the rejection policy discarded the newcomer. */
+  /** The pool or the key was full, and the rejection policy discarded the newcomer. */
   DISCARDED,
   /** The rejection policy removed it from the queue to make room. */
   EVICTED,

@@ -25,6 +25,11 @@ public sealed interface LiveSettings permits PoolBuilder, LiveChange {
     return set(builder -> builder.queueCapacity(tasks));
   }
 
+  /** Sets the most waiting tasks of one key. Those that wait already stay. */
+  default LiveSettings queueCapacityPerKey(int tasks) {
+    return set(builder -> builder.queueCapacityPerKey(tasks));
+  }
+
   /** Sets when threads beyond the core size start. */
   default LiveSettings growth(Growth growth) {
     return set(builder -> builder.growth(growth));

@@ -52,6 +52,16 @@ public final class PoolBuilder implements LiveSettings {
     return this;
   }
 
+  /**
+   * Sets the most waiting tasks of one key; its running task does not count. Beyond that, the
+   * rejection policy acts on that key alone. Default: -1, which is no limit.
+   */
+  @Override
+  public PoolBuilder queueCapacityPerKey(int tasks) {
+    draft.live.queueCapacityPerKey = tasks;
+    return this;
+  }
+
   /** Sets when threads beyond the core size start. Default: queue first, but not on a scheduler. */
   @Override
   public PoolBuilder growth(Growth growth) {

@@ -11,6 +11,7 @@ public record PoolSettings(
     int coreSize,
     int maxSize,
     int queueCapacity,
+    int queueCapacityPerKey,
     Growth growth,
     Duration keepAlive,
     boolean allowCoreThreadTimeout,

@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
 
 /**
- * A task that met a full pool, and the choices that a {@link RejectionPolicy} has: throw, or call
- * one of the methods that choose. A second choice, or one made after the policy has returned,
- * throws {@link IllegalStateException}.
+ * A task that met a full pool or the limit of its key, and the choices that a {@link
+ * RejectionPolicy} has: throw, or call one of the methods that choose. A second choice, or one made
+ * after the policy has returned, throws {@link IllegalStateException}.
  */
 public interface Rejection {
   /** Returns the pool's name. */
@@ -35,7 +35,8 @@ public interface Rejection {
   void discard();
 
   /**
-   * Chooses to drop the oldest waiting task of the lowest priority and queue this one.
+   * Chooses to drop the oldest waiting task of the lowest priority and queue this one. At the limit
+   * of its key, the task to drop is the oldest of that key, whatever its priority.
    *
    * @throws RejectedExecutionException if the task to drop is a {@code Future} made elsewhere, or
    *     if there is no queue
@@ -43,7 +44,8 @@ public interface Rejection {
   void discardOldest();
 
   /**
-   * Chooses to wait until the pool has room.
+   * Chooses to wait until the pool, and the key if any, has room. If the timeout of the task's view
+   * passes first, the task expires.
    *
    * @throws RejectedExecutionException on timeout, shutdown or interrupt; the interrupt stays set
    */

@@ -68,6 +68,7 @@ final class SettingsResolver {
         given.queue != null
             ? capacityOf(given.queue)
             : requireNonNullElse(given.live.queueCapacity, capacity),
+        requireNonNullElse(given.live.queueCapacityPerKey, UNBOUNDED),
         requireNonNullElse(
             given.live.growth, scheduler ? Growth.THREADS_FIRST : Growth.QUEUE_FIRST),
         requireNonNullElse(given.live.keepAlive, KEEP_ALIVE),
@@ -130,6 +131,10 @@ final class SettingsResolver {
           "Use a limit, 0 for direct hand-off or -1 for no limit.");
     } else if (scheduler && capacity == 0) {
       refuse("queue-capacity", "is 0, so this scheduler could hold no timer", "Use 1 or more.");
+    }
+    int perKey = settings.queueCapacityPerKey();
+    if (perKey < 1 && perKey != UNBOUNDED) {
+      refuse("queue-capacity-per-key", "is " + perKey, "Use 1 or more, or -1 for no limit.");
     }
     if (given.queue == null && settings.growth() == Growth.QUEUE_FIRST && max > Math.max(core, 1)) {
       String neverStart =
@@ -217,6 +222,7 @@ final class SettingsResolver {
     }
     String beside = "a queue of your own";
     clash("queue-capacity", given.live.queueCapacity != null, beside);
+    clash("queue-capacity-per-key", settings.queueCapacityPerKey() > 0, beside);
     clash("queue-order", given.queueOrder != QueueOrder.FIFO, beside);
     clash("queue-timeout", given.live.queueTimeout != null, beside);
     clash("run-timeout", given.live.runTimeout != null, beside);

@@ -31,6 +31,7 @@ class BuilderTest extends PoolFixture {
                 8,
                 8,
                 10_000,
+                -1,
                 Growth.QUEUE_FIRST,
                 Duration.ofSeconds(60),
                 false,

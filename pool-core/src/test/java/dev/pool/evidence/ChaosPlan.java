@@ -46,6 +46,7 @@ final class ChaosPlan {
     SLOW_TASKS,
     QUEUE_TIMEOUT,
     RUN_TIMEOUT,
+    VIEW_TIMEOUTS,
     CONTEXT,
     KEYS,
     VIRTUAL_THREADS,
@@ -132,7 +133,11 @@ final class ChaosPlan {
         troubles.add(trouble);
       }
     }
+    if (has(Trouble.VIEW_TIMEOUTS)) {
+      troubles.addAll(Set.of(Trouble.QUEUE_TIMEOUT, Trouble.RUN_TIMEOUT)); // It has their effects.
+    }
     if (kind == Kind.USERS_QUEUE) {
+      troubles.remove(Trouble.VIEW_TIMEOUTS);
       troubles.removeAll(
           Set.of(Trouble.QUEUE_TIMEOUT, Trouble.RUN_TIMEOUT, Trouble.CONTEXT, Trouble.KEYS));
     }
@@ -178,6 +183,9 @@ final class ChaosPlan {
       settings.queueCapacity(
           isLong ? pick(10_000, 100_000, -1) : pick(0, 1, 3, 64, 256, 1_000, -1));
     }
+    if (has(Trouble.KEYS)) {
+      settings.queueCapacityPerKey(isLong ? pick(-1, 1_000) : pick(-1, 1, 1, 2, 16));
+    }
     Duration blockTimeout = blockTimeout();
     switch (policies.get(random.nextInt(policies.size()))) {
       case ABORT -> settings.rejectionPolicy(RejectionPolicy.abort());
@@ -197,6 +205,9 @@ final class ChaosPlan {
   }
 
   private Duration deadline(Trouble trouble) {
+    if (has(Trouble.VIEW_TIMEOUTS) && random.nextBoolean()) {
+      return null;
+    }
     return has(trouble) ? Duration.ofNanos(pick(1_000, 100_000, 2_000_000, 1_000_000_000)) : null;
   }
 

@@ -10,6 +10,7 @@ import dev.pool.ThreadPool;
 import dev.pool.evidence.ChaosPlan.Kind;
 import dev.pool.evidence.ChaosPlan.Move;
 import dev.pool.evidence.ChaosPlan.Trouble;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -156,6 +157,9 @@ final class ChaosProducer {
       ticket.priority = randomPriority();
       view = view == null ? pool.withPriority(ticket.priority) : view.withPriority(ticket.priority);
     }
+    if (plan.has(Trouble.VIEW_TIMEOUTS) && random.nextBoolean()) {
+      view = (view == null ? pool : view).withTimeout(randomTimeout());
+    }
     Callable<Ticket> callable = ticket;
     switch (ticket.move) {
       case SUBMIT_COMPLETABLE -> {
@@ -207,6 +211,9 @@ final class ChaosProducer {
       batch.add(ticket);
     }
     PoolView view = key == null ? pool : pool.forKey(key);
+    if (plan.has(Trouble.VIEW_TIMEOUTS) && random.nextBoolean()) {
+      view = view.withTimeout(randomTimeout());
+    }
     Object outerContext = enterContext(null);
     new ChaosFanOut(round, batch, random, this::enterContext)
         .play(plan.kind == Kind.PRIORITY ? view.withPriority(priority) : view);
@@ -215,6 +222,11 @@ final class ChaosProducer {
 
   private Ticket.Key randomKey() {
     return round.keys.get(random.nextInt(round.keys.size()));
+  }
+
+  /** From a microsecond to a second, each order of magnitude as often. */
+  private Duration randomTimeout() {
+    return Duration.ofNanos(1_000L << random.nextInt(21));
   }
 
   private int randomPriority() {

@@ -138,9 +138,11 @@ final class Ledger {
   private void checkRejections(PoolStats stats) {
     long seen =
         refusals.sum() + count(Fate.RAN_ON_CALLER) + stats.droppedCount(DropReason.DISCARDED);
+    // Nor that it was left to the caller, and by then was past its timeout.
+    long tooLate = plan.has(Trouble.VIEW_TIMEOUTS) ? stats.droppedCount(DropReason.EXPIRED) : 0;
     assertThat(stats.rejectedCount())
         .as("rejected")
-        .isBetween(seen, seen + interruptedBatches.sum() + anyIf(mayEvict()));
+        .isBetween(seen, seen + tooLate + interruptedBatches.sum() + anyIf(mayEvict()));
   }
 
   private boolean mayEvict() {

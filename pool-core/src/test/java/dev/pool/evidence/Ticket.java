@@ -212,7 +212,7 @@ final class Ticket implements Runnable, Callable<Ticket> {
       checkFuture();
     } catch (ExecutionException e) {
       if (e.getCause() instanceof TimeoutException timeout) {
-        overran = timeout.getMessage().contains("run-timeout");
+        overran = timeout.getMessage().matches(".*(run-timeout|did not end).*");
         check(overran ? runs > 0 : runs == 0 || move == Move.REPEAT, "has the wrong timeout");
       } else {
         check(e.getCause() instanceof Failure own && own.ticket == this, "failed in another way");

@@ -47,6 +47,7 @@ public final class Admission {
   private final Roster roster;
   private final Workers workers;
   private final Spinning spinning;
+  private final FullKeys fullKeys;
 
   public Admission(
       RunState runState,
@@ -55,7 +56,8 @@ public final class Admission {
       IdleWorkers idle,
       Roster roster,
       Workers workers,
-      Spinning spinning) {
+      Spinning spinning,
+      FullKeys fullKeys) {
     this.runState = runState;
     this.queue = queue;
     this.backlog = backlog;
@@ -63,6 +65,7 @@ public final class Admission {
     this.roster = roster;
     this.workers = workers;
     this.spinning = spinning;
+    this.fullKeys = fullKeys;
   }
 
   boolean tryPatiently(Runnable task, int overdraft) {
@@ -90,6 +93,9 @@ public final class Admission {
   }
 
   private boolean isRoomComing(Runnable task) {
+    if (fullKeys.isBehindRunningTask(task)) {
+      return false;
+    }
     boolean canGrow = runState.workers() < runState.config().max;
     // An idle worker counts even beside an empty queue, if the task could use it. Otherwise:
     //   this caller:    sees idle workers and room, so prepares its last try
@@ -101,11 +107,14 @@ public final class Admission {
   }
 
   private boolean tryLast(Runnable task, int overdraft) {
+    FullKeys.forgetRefusal(task);
     if (backlog.admit(task, overdraft, true)) {
       return true;
     }
     // A task behind its key cannot use a new thread, but that thread can make room for it.
+    // One key's flood is no reason to grow, though.
     return Tasks.key(task) != null
+        && !FullKeys.refused(task)
         && queue.hasTask()
         && workers.start(null, runState.config().max)
         && tryPatiently(task, overdraft);

@@ -1,18 +1,17 @@
 package dev.pool.internal.admission;
 
+import static dev.pool.internal.admission.Lane.memberOf;
 import static dev.pool.internal.sync.BriefLock.FREE;
 import static java.util.Objects.requireNonNull;
 
 import dev.pool.QueueOrder;
+import dev.pool.internal.admission.Lane.Member;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.queue.TaskQueue.Candidate;
 import dev.pool.internal.sync.BriefLock;
-import dev.pool.internal.sync.Chain;
 import dev.pool.internal.task.Job;
 import dev.pool.internal.task.Tasks;
-import dev.pool.internal.task.Turn;
-import dev.pool.internal.timer.Chore;
 import dev.pool.internal.timer.Notifier;
 import dev.pool.internal.worker.Roster;
 import dev.pool.internal.worker.Workers;
@@ -33,81 +32,15 @@ import org.jspecify.annotations.Nullable;
  * <p>The user's {@code equals} and {@code hashCode} run only as a task is submitted.
  */
 public final class Lanes {
-  /** A user's key with its hash at submission, so that a key that changes leaves nothing behind. */
-  private static final class Key {
-    final int hash;
-
-    /** Null once its line is empty. Then it equals only itself, and asks the user nothing. */
-    volatile @Nullable Object given;
-
-    Key(@Nullable Object given, int hash) {
-      this.given = given;
-      this.hash = hash;
-    }
-
-    @Override
-    public int hashCode() {
-      return hash;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      Object mine = given;
-      Object theirs = other instanceof Key key ? key.given : null;
-      return other == this
-          || (mine != null && theirs != null && (mine == theirs || mine.equals(theirs)));
-    }
-  }
-
-  /** One key's line. Once it is empty it is never used again. As a chore, it is {@link #tend}. */
-  private final class Lane extends Chore {
-    final Key key;
-    final Chain<Member> members = new Chain<>();
-
-    /** Its first leader is being placed, by a thread that holds this object's monitor. */
-    volatile boolean opening = true;
-
-    Lane(Key key) {
-      this.key = key;
-    }
-
-    /** Without this wait, a task could be refused for a key whose only leader is being refused. */
-    synchronized void awaitOpening() {}
-
-    @Override
-    protected void perform() {
-      tend(this);
-    }
-  }
-
-  /** A keyed job's place in its line. */
-  private static final class Member extends Chain.Link implements Turn {
-    final Key key;
-    final Job<?> job;
-
-    /** Read without the lock only as a hint. */
-    @Nullable Lane lane;
-
-    /** Whether it holds a reserved place. A leader does only if it could not be queued. */
-    boolean reserved;
-
-    long ticket;
-
-    Member(Object key, Job<?> job) {
-      this.key = new Key(key, key.hashCode());
-      this.job = job;
-    }
-  }
-
   private final RunState runState;
   private final TaskQueue queue;
   private final Workers workers;
   private final Roster roster;
   private final Notifier notifier;
-  private final Map<Key, Lane> lanes = new ConcurrentHashMap<>();
+  private final Map<Lane.Key, Lane> lanes = new ConcurrentHashMap<>();
 
   /** Guards the links of all lanes and members. The map, which calls the keys, is used outside. */
-  private final BriefLock lock = new BriefLock();
+  final BriefLock lock = new BriefLock();
 
   public Lanes(
       RunState runState, TaskQueue queue, Workers workers, Roster roster, Notifier notifier) {
@@ -118,8 +51,13 @@ public final class Lanes {
     this.notifier = notifier;
   }
 
-  private static @Nullable Member memberOf(@Nullable Runnable task) {
-    return task == null ? null : (Member) Tasks.turn(task);
+  private Lane newLane(Lane.Key key) {
+    return new Lane(new Lane.Key(key.given, key.hash)) {
+      @Override
+      protected void perform() {
+        tend(this);
+      }
+    };
   }
 
   /** Makes one try to join the key's line; {@code lead} places the job if the line is empty. */
@@ -132,11 +70,11 @@ public final class Lanes {
     while (true) {
       Lane lane = lanes.get(member.key);
       if (lane == null) {
-        Lane fresh = new Lane(new Key(member.key.given, member.key.hash));
+        Lane fresh = newLane(member.key);
         synchronized (fresh) {
           boolean placed = false;
           try {
-            link(fresh, member);
+            fresh.link(member);
             if (lanes.putIfAbsent(fresh.key, fresh) == null) {
               placed = lead.getAsBoolean();
               return placed;
@@ -165,23 +103,40 @@ public final class Lanes {
     }
   }
 
-  private static void link(Lane lane, Member member) {
-    member.lane = lane;
-    lane.members.addLast(member);
-  }
-
   private boolean follow(Lane lane, Member member, int overdraft) {
+    member.refusedBy = lane.isFull(queue, runState.config().capacityPerKey) ? lane : null;
+    if (member.refusedBy != null) {
+      return false;
+    }
     member.ticket = queue.reserve(overdraft);
     if (member.ticket == TaskQueue.REFUSED) {
       return false;
     }
     member.reserved = true;
-    link(lane, member);
+    lane.link(member);
     return true;
   }
 
-  /** Takes a job out of its line, if it is in one. Never throws. */
-  public void leave(Job<?> job) {
+  /** Notes that a job's task is about to run, which leaves its key room for one more. */
+  public void started(Job<?> job) {
+    Member member = memberOf(job);
+    Lane lane = member == null ? null : member.lane;
+    if (lane != null) {
+      lane.wakeCaller();
+    }
+  }
+
+  /** Takes a job whose task has returned out of its line. Never throws. */
+  public void finished(Job<?> job) {
+    leave(job, false);
+  }
+
+  /** Takes a job that will never run out of its line, if it is in one. Never throws. */
+  void leave(Job<?> job) {
+    leave(job, true);
+  }
+
+  private void leave(Job<?> job, boolean waited) {
     Member member = memberOf(job);
     if (member == null) {
       return;
@@ -200,6 +155,9 @@ public final class Lanes {
       promoted = led && tryToPromote(lane);
     } finally {
       lock.state = FREE;
+    }
+    if (waited) {
+      lane.wakeCaller();
     }
     if (promoted) {
       workers.signal();

@@ -12,7 +12,7 @@ import dev.pool.internal.task.Job;
 import dev.pool.internal.task.JobRunner;
 import dev.pool.internal.task.NestedWait;
 import dev.pool.internal.task.Tasks;
-import dev.pool.internal.worker.BlockedCallers;
+import dev.pool.internal.worker.Roster;
 import dev.pool.internal.worker.Workers;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -37,9 +37,10 @@ public final class Overflow implements RejectedTask.Choices {
   private final Backlog backlog;
   private final Admission admission;
   private final Workers workers;
+  private final Roster roster;
   private final Lanes lanes;
   private final Drops drops;
-  private final BlockedCallers blocked;
+  private final FullKeys fullKeys;
   private final Lending lending;
   private final JobRunner runner;
   private final Failures failures;
@@ -52,9 +53,10 @@ public final class Overflow implements RejectedTask.Choices {
       Backlog backlog,
       Admission admission,
       Workers workers,
+      Roster roster,
       Lanes lanes,
       Drops drops,
-      BlockedCallers blocked,
+      FullKeys fullKeys,
       Lending lending,
       JobRunner runner,
       Failures failures) {
@@ -64,9 +66,10 @@ public final class Overflow implements RejectedTask.Choices {
     this.backlog = backlog;
     this.admission = admission;
     this.workers = workers;
+    this.roster = roster;
     this.lanes = lanes;
     this.drops = drops;
-    this.blocked = blocked;
+    this.fullKeys = fullKeys;
     this.lending = lending;
     this.runner = runner;
     this.failures = failures;
@@ -99,9 +102,24 @@ public final class Overflow implements RejectedTask.Choices {
     PoolSettings settings = runState.config().settings;
     RejectedTask rejected = new RejectedTask(name, this, failures, settings, task, patience);
     if (mustWait) {
+      refuseHopelessFanOut(task, settings);
       rejected.waitForRoom(settings.blockTimeout());
     } else {
       rejected.askPolicy();
+    }
+  }
+
+  /** Its caller would go on to wait for the task, so even room would not help. */
+  private void refuseHopelessFanOut(Runnable task, PoolSettings settings) {
+    boolean onOnlyThread = settings.maxSize() == 1 && roster.current() != null;
+    if (onOnlyThread || fullKeys.isBehindCaller(task)) {
+      throw new IllegalStateException(
+          "Pool '%s': this wait could never end, because %s"
+              .formatted(
+                  name,
+                  onOnlyThread
+                      ? "the pool's only thread waits for room in it. Raise max-size."
+                      : "the awaited task would be behind the key of the task that waits for it."));
     }
   }
 
@@ -136,6 +154,13 @@ public final class Overflow implements RejectedTask.Choices {
       if (queue.isClosed() || capacity == 0 || emptyLooks == MOST_EMPTY_LOOKS) {
         throw refusal(task, "", null);
       }
+      if (FullKeys.refused(task)) {
+        overdraft = 0;
+        if (evictWithinKey(task)) {
+          return;
+        }
+        continue;
+      }
       // In a queue that was shrunk below its length, one newcomer still costs one task.
       overdraft = Math.max(0, queue.size() - capacity);
       Candidate victim = nextToEvict();
@@ -146,14 +171,27 @@ public final class Overflow implements RejectedTask.Choices {
         discard(task);
         return;
       } else if (Tasks.carriesForeignFuture(victim.task())) {
-        throw refusal(
-            task,
-            " The oldest task is a Future made elsewhere, so evicting it would hang its waiters.",
-            null);
+        throw oldestIsForeign(task);
       } else {
         drops.drop(victim.task(), DropReason.EVICTED);
       }
     } while (!admission.tryPatiently(task, overdraft));
+  }
+
+  private boolean evictWithinKey(Runnable task) {
+    FullKeys.Eviction outcome =
+        fullKeys.evictFor(task, oldest -> drops.drop(oldest, DropReason.EVICTED));
+    if (outcome == FullKeys.Eviction.OLDEST_IS_FOREIGN) {
+      throw oldestIsForeign(task);
+    }
+    return outcome == FullKeys.Eviction.DONE;
+  }
+
+  private RejectedExecutionException oldestIsForeign(Runnable task) {
+    return refusal(
+        task,
+        " The oldest task is a Future made elsewhere, so evicting it would hang its waiters.",
+        null);
   }
 
   private @Nullable Candidate nextToEvict() {
@@ -165,19 +203,33 @@ public final class Overflow implements RejectedTask.Choices {
   @Override
   public boolean waitForRoom(Runnable task, long patience) throws InterruptedException {
     long deadline = Clock.in(patience);
-    boolean keyed = Tasks.key(task) != null;
+    if (fullKeys.isBehindCaller(task)) {
+      throw refusal(
+          task, " The caller is that key's running task, and would wait for itself.", null);
+    }
     BooleanSupplier lend = () -> patience > 0 && lending.lendTo(task);
     try (NestedWait nested = lending.beginWaitForRoom(lanes.lastBefore(task))) {
       BooleanSupplier attempt =
           () ->
-              admission.tryPatiently(task, 0)
-                  || (nested != null && backlog.admitOnLoan(task, lend));
-      boolean admitted = blocked.await(attempt, keyed, patience);
+              admission.tryPatiently(task, 0) || (nested != null && tryOnLoan(task, nested, lend));
+      boolean admitted = fullKeys.awaitRoom(task, attempt, deadline);
       if (admitted && nested != null) {
         lending.awaitOwnPlace(nested, deadline);
       }
       return admitted;
     }
+  }
+
+  private boolean tryOnLoan(Runnable task, NestedWait nested, BooleanSupplier lend) {
+    if (backlog.admitOnLoan(task, lend)) {
+      return true;
+    }
+    // Other callers may have refilled the key's line, and the task named last may be over.
+    Runnable last = lanes.lastBefore(task);
+    if (last != null) {
+      nested.needs(last, false);
+    }
+    return false;
   }
 
   @Override
@@ -188,8 +240,10 @@ public final class Overflow implements RejectedTask.Choices {
     }
     int capacity = runState.config().settings.queueCapacity();
     Backlog.Fullness full =
-        backlog.fullness(
-            task, "the queue is full (" + backlog.placesTaken() + " of " + capacity + ")");
+        FullKeys.refused(task)
+            ? fullKeys.fullness(task)
+            : backlog.fullness(
+                task, "the queue is full (" + backlog.placesTaken() + " of " + capacity + ")");
     String fix = "Raise " + full.settings() + ", or choose another rejection-policy.";
     return refusal(full.state() + detail + "\n" + fix, cause);
   }

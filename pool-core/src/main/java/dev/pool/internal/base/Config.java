@@ -20,6 +20,9 @@ public final class Config {
   /** The queue capacity, with the largest int for no limit. */
   public final int capacity;
 
+  /** The same for one key. */
+  public final int capacityPerKey;
+
   /** The core size, but at least the one thread that waiting work needs. */
   public final int leastWorking;
 
@@ -49,6 +52,8 @@ public final class Config {
     max =
         adaptive ? Math.max(leastWorking, Math.min(limit, settings.maxSize())) : settings.maxSize();
     capacity = settings.queueCapacity() < 0 ? Integer.MAX_VALUE : settings.queueCapacity();
+    capacityPerKey =
+        settings.queueCapacityPerKey() < 0 ? Integer.MAX_VALUE : settings.queueCapacityPerKey();
     threadsFirst = settings.growth() != Growth.QUEUE_FIRST;
 
     willingSize = threadsFirst ? max : leastWorking;

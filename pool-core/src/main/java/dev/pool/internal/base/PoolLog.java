@@ -67,7 +67,8 @@ public final class PoolLog {
   public String describe(DropReason reason) {
     String why =
         switch (reason) {
-          case DISCARDED -> "discarded a task, because the pool was full";
+          case DISCARDED ->
+              "discarded a task, because the pool was full or its key had reached its limit";
           case EVICTED -> "evicted a waiting task to make room for a newer one (discard-oldest)";
           case EXPIRED ->
               "dropped an expired task, which waited longer than the queue-timeout or its own timeout";

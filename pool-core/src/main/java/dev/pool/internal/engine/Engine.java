@@ -7,6 +7,7 @@ import dev.pool.TaskContext;
 import dev.pool.internal.admission.Admission;
 import dev.pool.internal.admission.Backlog;
 import dev.pool.internal.admission.Drops;
+import dev.pool.internal.admission.FullKeys;
 import dev.pool.internal.admission.Intake;
 import dev.pool.internal.admission.Lanes;
 import dev.pool.internal.admission.Overflow;
@@ -200,11 +201,13 @@ public final class Engine {
                     new DueJobs(queue, envelopes, workers, notifier, events)))
             : new PlainBacklog(runState, queue, placement, lanes, roster);
     drops = new Drops(owner, queue, backlog, lanes, log, events);
-    Admission admission = new Admission(runState, queue, backlog, idle, roster, workers, spinning);
+    FullKeys fullKeys = new FullKeys(runState, queue, lanes, blocked, roster, holds);
+    Admission admission =
+        new Admission(runState, queue, backlog, idle, roster, workers, spinning, fullKeys);
     Overflow overflow =
         new Overflow(
-            name, runState, queue, backlog, admission, workers, lanes, drops, blocked, lending,
-            runner, failures);
+            name, runState, queue, backlog, admission, workers, roster, lanes, drops, fullKeys,
+            lending, runner, failures);
     intake = new Intake(runState, queue, idle, envelopes, backlog, placement, overflow, families);
     scheduler =
         backlog instanceof ScheduledBacklog timed
@@ -350,11 +353,12 @@ public final class Engine {
         placeFreed();
       }
       backlog.started(job);
+      lanes.started(job);
     }
 
     @Override
     public void finished(Job<?> job) {
-      lanes.leave(job);
+      lanes.finished(job);
       placeFreed();
     }
 

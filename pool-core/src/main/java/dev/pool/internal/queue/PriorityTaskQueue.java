@@ -20,7 +20,7 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
 
   /** A task in its ring. */
   private class Node {
-    final @Nullable Runnable task;
+    @Nullable Runnable task;
     final int priority;
     final long ticket;
     Node previous = this;
@@ -204,6 +204,28 @@ public final class PriorityTaskQueue extends BriefLock implements TaskQueue {
         return true;
       }
       return false;
+    } finally {
+      state = FREE;
+    }
+  }
+
+  /** An heir of another priority goes to the back of its own ring. */
+  @Override
+  public <J extends Entry & Runnable> boolean replace(J old, J heir) {
+    lock();
+    try {
+      if (!(Entries.holderOf(old) instanceof Node node && node.queue() == this)) {
+        return false;
+      }
+      if (priorityOf.applyAsInt(heir) == node.priority) {
+        node.task = heir;
+        Entries.holder(heir, node);
+        Entries.holder(old, null);
+      } else {
+        link(heir);
+        unlink(node);
+      }
+      return true;
     } finally {
       state = FREE;
     }

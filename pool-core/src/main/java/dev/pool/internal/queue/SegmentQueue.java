@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * empty → task → TAKEN               offer and poll, one CAS each
+ *         task → task                an eviction within a key
  *         task → REMOVED → TAKEN     a cancel; the head passes it under the lock
  * empty → REMOVED → TAKEN            a reservation, which leaves its mark in the order
  * empty → CLOSED → task              close; append moves the marker one slot on
@@ -356,6 +357,24 @@ public final class SegmentQueue implements TaskQueue {
       Segment segment = segmentOf(entry);
       int slot = segment == null ? -1 : segment.slotOf(entry);
       return segment != null && slot >= 0 && removeAt(segment, slot, task);
+    } finally {
+      lock.state = FREE;
+    }
+  }
+
+  @Override
+  public <J extends Entry & Runnable> boolean replace(J old, J heir) {
+    lock.lock();
+    try {
+      Segment segment = segmentOf(old);
+      int slot = segment == null ? -1 : segment.slotOf(old);
+      if (segment == null || slot < 0) {
+        return false;
+      }
+      tellPlace(heir, segment, slot);
+      boolean replaced = segment.swap(slot, old, heir);
+      Entries.holder(replaced ? old : heir, null);
+      return replaced;
     } finally {
       lock.state = FREE;
     }

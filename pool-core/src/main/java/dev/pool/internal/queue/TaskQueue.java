@@ -50,6 +50,9 @@ public interface TaskQueue {
    */
   boolean remove(Runnable task);
 
+  /** Puts an accepted job in the place of another, unless that is no longer here. */
+  <J extends Entry & Runnable> boolean replace(J old, J heir);
+
   /** Whether this entry is here. */
   boolean holds(Entry entry);
 

@@ -92,6 +92,11 @@ public final class UserQueue implements TaskQueue {
   }
 
   @Override
+  public <J extends Entry & Runnable> boolean replace(J old, J heir) {
+    throw new UnsupportedOperationException("A user's queue takes no keys.");
+  }
+
+  @Override
   public boolean holds(Entry entry) {
     return queue.contains(entry);
   }

@@ -2,6 +2,7 @@ package dev.pool.internal.schedule;
 
 import dev.pool.DropReason;
 import dev.pool.internal.admission.Backlog;
+import dev.pool.internal.admission.FullKeys;
 import dev.pool.internal.admission.Placement;
 import dev.pool.internal.base.Config;
 import dev.pool.internal.base.PoolEvents;
@@ -96,7 +97,11 @@ public final class ScheduledBacklog implements Backlog, PeriodicJob.Keeper {
     } finally {
       if (!admitted) {
         places.decrementAndGet();
-        events.mayHaveDrained();
+        if (FullKeys.refused(task)) {
+          events.placeFreed(); // A blocked caller may have found this place taken.
+        } else {
+          events.mayHaveDrained();
+        }
       }
     }
   }

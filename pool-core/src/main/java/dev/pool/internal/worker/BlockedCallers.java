@@ -8,7 +8,8 @@ import java.util.function.BooleanSupplier;
 
 /**
  * Callers that wait for room. Each freed place wakes the one that has waited longest, which then
- * tries again like any newcomer.
+ * tries again like any newcomer. Those that wait for something else, such as their key, stand in a
+ * side line, where only {@link #signalAll} reaches them from here.
  */
 public final class BlockedCallers {
   private static final class Caller extends Chain.Link {
@@ -16,7 +17,17 @@ public final class BlockedCallers {
     volatile boolean signalled;
   }
 
+  /** Stands for one caller in a side line. */
+  private static final class Aside extends Chain.Link {
+    final BlockedCallers line;
+
+    Aside(BlockedCallers line) {
+      this.line = line;
+    }
+  }
+
   private final TaskQueue queue;
+  private final Chain<Aside> asides = new Chain<>();
   private final Chain<Caller> callers = new Chain<>();
   private volatile boolean anyWaiting;
 
@@ -49,6 +60,24 @@ public final class BlockedCallers {
       return admitted;
     } finally {
       leave(self, keyed, failed);
+    }
+  }
+
+  /** As {@link #await}, in a side line, whose callers all wait for the same thing. */
+  public boolean awaitIn(BlockedCallers line, BooleanSupplier attempt, long patience)
+      throws InterruptedException {
+    Aside self = new Aside(line);
+    synchronized (this) {
+      asides.addLast(self);
+    }
+    try {
+      return line.await(attempt, false, patience);
+    } finally {
+      synchronized (this) {
+        asides.remove(self);
+      }
+      // This caller may leave room unused, or be the last whom this line's owner has woken.
+      line.signal();
     }
   }
 
@@ -87,8 +116,11 @@ public final class BlockedCallers {
     }
   }
 
-  public void signalAll() {
+  public synchronized void signalAll() {
     wake(true);
+    for (Aside aside = asides.first(); aside != null; aside = asides.after(aside)) {
+      aside.line.wake(true);
+    }
   }
 
   private synchronized void wake(boolean all) {

@@ -15,11 +15,16 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The settings of one pool.
  *
- * @param coreSize Threads kept when idle. Defaults to max-size if that is set, else 8.
- * @param maxSize Most threads. Defaults to core-size, and at least 1.
+ * @param coreSize Threads kept when idle. Defaults to the number of processors with adaptive
+ *     growth, and otherwise to max-size if that is set, else 8.
+ * @param maxSize Most threads. Defaults to core-size, and at least 1. With adaptive growth it
+ *     defaults to 200, or 10000 virtual threads.
  * @param queueCapacity Most waiting tasks: 0 is direct hand-off and -1 is unbounded. A scheduler
  *     counts its live timers, and defaults to 2000000.
- * @param growth When threads above core-size start. A scheduler defaults to threads-first.
+ * @param queueCapacityPerKey Most waiting tasks of one key, or -1 for no limit. Beyond it, the
+ *     rejection policy acts on that key alone.
+ * @param growth When threads above core-size start. With adaptive, the pool finds its own limit
+ *     between core-size and max-size. A scheduler defaults to threads-first.
  * @param keepAlive Idle time after which a thread above core-size retires. Needs a unit.
  * @param allowCoreThreadTimeout Whether core threads retire too.
  * @param rejectionPolicy What happens to a task that meets a full pool: abort, caller-runs,
@@ -53,6 +58,7 @@ public record SinglePoolProperties(
     Integer coreSize,
     Integer maxSize,
     @DefaultValue("10000") int queueCapacity,
+    @DefaultValue("-1") int queueCapacityPerKey,
     @DefaultValue("queue-first") Growth growth,
     @DefaultValue("60s") Duration keepAlive,
     @DefaultValue("false") boolean allowCoreThreadTimeout,
