@@ -77,8 +77,4 @@ abstract class Vocabulary {
   abstract void show(Quote quote, Report report);
 
   abstract void send(Mail mail);
-
-  abstract void store(String row);
-
-  abstract void show(Quote quote, Report report);
 }
