@@ -2,9 +2,9 @@ groups:
   - name: pool
     rules:
       - alert: PoolSaturated
-        # Every thread is busy and the queue is at least 80% full, or there is no queue.
+        # Nine in ten threads are busy (an adaptive limit moves), and the queue is at least 80% full, or there is no queue.
         expr: >-
-          executor_active_threads >= executor_pool_max_threads
+          executor_active_threads >= executor_pool_limit_threads * 0.9
           and executor_queued_tasks >= 4 * executor_queue_remaining_tasks
         for: 5m
         labels:

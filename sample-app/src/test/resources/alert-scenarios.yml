@@ -7,19 +7,19 @@ tests:
     interval: 1m
     input_series:
       - { series: 'executor_active_threads{name="full"}', values: 4x10 }
-      - { series: 'executor_pool_max_threads{name="full"}', values: 4x10 }
+      - { series: 'executor_pool_limit_threads{name="full"}', values: 4x10 }
       - { series: 'executor_queued_tasks{name="full"}', values: 80x10 }
       - { series: 'executor_queue_remaining_tasks{name="full"}', values: 20x10 }
       - { series: 'executor_active_threads{name="hand-off"}', values: 4x10 }
-      - { series: 'executor_pool_max_threads{name="hand-off"}', values: 4x10 }
+      - { series: 'executor_pool_limit_threads{name="hand-off"}', values: 4x10 }
       - { series: 'executor_queued_tasks{name="hand-off"}', values: 0x10 }
       - { series: 'executor_queue_remaining_tasks{name="hand-off"}', values: 0x10 }
       - { series: 'executor_active_threads{name="can-grow"}', values: 2x10 }
-      - { series: 'executor_pool_max_threads{name="can-grow"}', values: 4x10 }
+      - { series: 'executor_pool_limit_threads{name="can-grow"}', values: 4x10 }
       - { series: 'executor_queued_tasks{name="can-grow"}', values: 90x10 }
       - { series: 'executor_queue_remaining_tasks{name="can-grow"}', values: 10x10 }
       - { series: 'executor_active_threads{name="has-room"}', values: 4x10 }
-      - { series: 'executor_pool_max_threads{name="has-room"}', values: 4x10 }
+      - { series: 'executor_pool_limit_threads{name="has-room"}', values: 4x10 }
       - { series: 'executor_queued_tasks{name="has-room"}', values: 79x10 }
       - { series: 'executor_queue_remaining_tasks{name="has-room"}', values: 21x10 }
     promql_expr_test:

@@ -5,6 +5,7 @@ import dev.pool.PoolStats;
 import dev.pool.RunningTask;
 import dev.pool.ScheduledThreadPool;
 import dev.pool.ThreadPool;
+import dev.pool.spring.internal.RecentTimes;
 import dev.pool.spring.internal.settings.SettingsView;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,18 +14,20 @@ import java.util.Map;
 final class PoolReport {
   private PoolReport() {}
 
-  static Map<String, Object> summary(ThreadPool pool) {
+  static Map<String, Object> summary(ThreadPool pool, RecentTimes times) {
     Map<String, Object> report = new LinkedHashMap<>();
     report.put("name", pool.name());
     report.put("type", pool instanceof ScheduledThreadPool ? "scheduler" : "executor");
     report.put("state", pool.state().name());
     report.put("settings", SettingsView.of(pool.settings()));
     report.put("stats", counts(pool.stats()));
+    report.put("recentWait", times.summary(pool, "wait"));
+    report.put("recentRun", times.summary(pool, "run"));
     return report;
   }
 
-  static Map<String, Object> detail(ThreadPool pool) {
-    Map<String, Object> report = summary(pool);
+  static Map<String, Object> detail(ThreadPool pool, RecentTimes times) {
+    Map<String, Object> report = summary(pool, times);
     report.put("runningTasks", pool.runningTasks().stream().map(PoolReport::task).toList());
     return report;
   }
@@ -36,6 +39,8 @@ final class PoolReport {
     }
     Map<String, Object> counts = new LinkedHashMap<>();
     counts.put("poolSize", stats.poolSize());
+    counts.put("limit", stats.limit());
+    counts.put("limitReason", stats.limitReason());
     counts.put("activeCount", stats.activeCount());
     counts.put("largestPoolSize", stats.largestPoolSize());
     counts.put("queueSize", stats.queueSize());

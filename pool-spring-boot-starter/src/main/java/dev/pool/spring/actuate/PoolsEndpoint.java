@@ -8,6 +8,7 @@ import dev.pool.InvalidSettingsException;
 import dev.pool.PoolSettings;
 import dev.pool.ThreadPool;
 import dev.pool.spring.PoolRegistry;
+import dev.pool.spring.internal.RecentTimes;
 import dev.pool.spring.internal.settings.PoolConfigurationException;
 import dev.pool.spring.internal.settings.SettingsView;
 import dev.pool.spring.internal.settings.Tuning;
@@ -39,17 +40,19 @@ public class PoolsEndpoint {
 
   private final PoolRegistry registry;
   private final ListableBeanFactory beans;
+  private final RecentTimes times;
 
-  PoolsEndpoint(PoolRegistry registry, ListableBeanFactory beans) {
+  PoolsEndpoint(PoolRegistry registry, ListableBeanFactory beans, RecentTimes times) {
     this.registry = registry;
     this.beans = beans;
+    this.times = times;
   }
 
   /** Returns every pool's settings and counts. It takes no stacks, so it is cheap to poll. */
   @ReadOperation
   public Map<String, Object> pools() {
     Map<String, Object> pools = new LinkedHashMap<>();
-    registry.pools().forEach((name, pool) -> pools.put(name, PoolReport.summary(pool)));
+    registry.pools().forEach((name, pool) -> pools.put(name, PoolReport.summary(pool, times)));
     return OperationResponseBody.of(Map.<String, Object>of("pools", pools));
   }
 
@@ -57,7 +60,7 @@ public class PoolsEndpoint {
   @ReadOperation
   public WebEndpointResponse<Map<String, Object>> pool(@Selector String poolName) {
     ThreadPool pool = registry.pools().get(poolName);
-    return pool == null ? notFound() : answer(STATUS_OK, PoolReport.detail(pool));
+    return pool == null ? notFound() : answer(STATUS_OK, PoolReport.detail(pool, times));
   }
 
   /** Changes all the given settings or none. */

@@ -2,9 +2,11 @@ package dev.pool.spring.actuate;
 
 import dev.pool.spring.PoolAutoConfiguration;
 import dev.pool.spring.PoolRegistry;
+import dev.pool.spring.internal.RecentTimes;
 import dev.pool.spring.internal.managed.ManagedPools;
 import dev.pool.spring.internal.settings.PoolDefinition;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointsSupplier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -25,8 +27,9 @@ import org.springframework.core.Ordered;
 public class PoolsEndpointAutoConfiguration {
 
   @Bean
-  PoolsEndpoint poolsEndpoint(PoolRegistry pools, ListableBeanFactory beans) {
-    return new PoolsEndpoint(pools, beans);
+  PoolsEndpoint poolsEndpoint(
+      PoolRegistry pools, ListableBeanFactory beans, ObjectProvider<RecentTimes> times) {
+    return new PoolsEndpoint(pools, beans, times.getIfAvailable(RecentTimes::new));
   }
 
   @Bean

@@ -39,6 +39,7 @@ final class CountMeters {
     gauge(
         "executor.pool.core", THREADS, "Threads kept when idle", any -> pool.settings().coreSize());
     gauge("executor.pool.max", THREADS, "Most threads", any -> pool.settings().maxSize());
+    gauge("executor.pool.limit", THREADS, "Most threads at present", PoolStats::limit);
     gauge(
         "executor.stalled",
         null,

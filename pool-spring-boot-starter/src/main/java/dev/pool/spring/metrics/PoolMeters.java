@@ -2,6 +2,7 @@ package dev.pool.spring.metrics;
 
 import dev.pool.ThreadPool;
 import dev.pool.spring.PoolRegistry;
+import dev.pool.spring.internal.RecentTimes;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,11 +16,13 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 final class PoolMeters implements SmartInitializingSingleton {
   private final PoolRegistry pools;
   private final ObjectProvider<MeterRegistry> registries;
+  private final RecentTimes recent;
 
   /** Keeps alive what the meters refer to only weakly. */
   private final List<CountMeters> counts = new ArrayList<>();
 
-  PoolMeters(PoolRegistry pools, ObjectProvider<MeterRegistry> registries) {
+  PoolMeters(PoolRegistry pools, ObjectProvider<MeterRegistry> registries, RecentTimes recent) {
+    this.recent = recent;
     this.pools = pools;
     this.registries = registries;
   }
@@ -33,7 +36,7 @@ final class PoolMeters implements SmartInitializingSingleton {
       for (MeterRegistry registry : targets) {
         counts.add(new CountMeters(pool, registry));
       }
-      TimeMeters.attach(pool, targets);
+      TimeMeters.attach(pool, targets, recent);
     }
   }
 }

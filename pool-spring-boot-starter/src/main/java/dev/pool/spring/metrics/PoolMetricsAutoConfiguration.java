@@ -2,6 +2,7 @@ package dev.pool.spring.metrics;
 
 import dev.pool.spring.PoolAutoConfiguration;
 import dev.pool.spring.PoolRegistry;
+import dev.pool.spring.internal.RecentTimes;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -20,7 +21,13 @@ import org.springframework.core.Ordered;
 public class PoolMetricsAutoConfiguration {
 
   @Bean
-  PoolMeters poolMeters(PoolRegistry pools, ObjectProvider<MeterRegistry> registries) {
-    return new PoolMeters(pools, registries);
+  PoolMeters poolMeters(
+      PoolRegistry pools, ObjectProvider<MeterRegistry> registries, RecentTimes recent) {
+    return new PoolMeters(pools, registries, recent);
+  }
+
+  @Bean
+  RecentTimes poolRecentTimes() {
+    return new RecentTimes();
   }
 }

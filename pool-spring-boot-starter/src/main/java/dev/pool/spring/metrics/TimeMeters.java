@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pool.InvalidSettingsException;
 import dev.pool.ThreadPool;
+import dev.pool.spring.internal.RecentTimes;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -21,7 +22,7 @@ final class TimeMeters {
 
   private TimeMeters() {}
 
-  static void attach(ThreadPool pool, List<MeterRegistry> registries) {
+  static void attach(ThreadPool pool, List<MeterRegistry> registries, RecentTimes recent) {
     Optional<LongConsumer> waits =
         recorder(timer("executor.idle", "Time that tasks waited for a thread", pool), registries);
     Optional<LongConsumer> runs =
@@ -29,8 +30,8 @@ final class TimeMeters {
     try {
       pool.reconfigure(
           live -> {
-            waits.ifPresent(live::onWaitTime);
-            runs.ifPresent(live::onRunTime);
+            waits.ifPresent(timer -> live.onWaitTime(timer.andThen(recent.recorder(pool, "wait"))));
+            runs.ifPresent(timer -> live.onRunTime(timer.andThen(recent.recorder(pool, "run"))));
           });
     } catch (InvalidSettingsException ownQueue) {
       LOG.info("The timers of pool '" + pool.name() + "' stay at zero. " + ownQueue.getMessage());

@@ -82,6 +82,22 @@ class PoolsEndpointTest {
         EXPOSED);
   }
 
+  @Test
+  void explainsTheLimitOfAnAdaptivePool() {
+    run(
+        () ->
+            http.perform(get("/actuator/pools/calls"))
+                .andExpectAll(
+                    jsonPath("settings.growth").value("adaptive"),
+                    jsonPath("settings.maxSize").value(200),
+                    jsonPath("stats.limit").value(8),
+                    jsonPath("stats.limitReason").value("held at 8: no task waits for a thread"),
+                    jsonPath("recentRun").isEmpty()),
+        EXPOSED,
+        "pool.executors.calls.growth=adaptive",
+        "pool.executors.calls.core-size=2");
+  }
+
   private record Payment(
       String card, CompletableFuture<Void> started, CompletableFuture<Void> release)
       implements Runnable {

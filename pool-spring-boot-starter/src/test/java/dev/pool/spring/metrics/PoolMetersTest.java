@@ -4,10 +4,12 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pool.Growth;
 import dev.pool.ThreadPool;
 import dev.pool.spring.BootConfigurations;
 import dev.pool.spring.PoolAutoConfiguration;
 import dev.pool.spring.PoolRegistry;
+import dev.pool.spring.internal.RecentTimes;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -86,6 +88,10 @@ class PoolMetersTest {
               pool.reconfigure(live -> live.coreSize(2).maxSize(3));
               expect("executor.pool.core", 2);
               expect("executor.pool.max", 3);
+              expect("executor.pool.limit", 3);
+
+              pool.reconfigure(live -> live.growth(Growth.ADAPTIVE).maxSize(50));
+              expect("executor.pool.limit", 8);
             });
   }
 
@@ -172,7 +178,7 @@ class PoolMetersTest {
       CompletableFuture<Long> ownListener = new CompletableFuture<>();
       pool.reconfigure(live -> live.onWaitTime(ownListener::complete));
 
-      TimeMeters.attach(pool, List.of(composite));
+      TimeMeters.attach(pool, List.of(composite), new RecentTimes());
       pool.execute(() -> {});
 
       assertThat(ownListener).as("the hook that no timer took over").succeedsWithin(PATIENCE);
@@ -184,7 +190,7 @@ class PoolMetersTest {
   void aPoolWithItsOwnQueueGoesWithoutTimes() {
     try (ThreadPool pool =
         ThreadPool.builder("orders").queue(new LinkedBlockingQueue<>()).build()) {
-      TimeMeters.attach(pool, List.of(meters));
+      TimeMeters.attach(pool, List.of(meters), new RecentTimes());
 
       assertThat(pool.submit(() -> "ran")).succeedsWithin(PATIENCE);
     }
