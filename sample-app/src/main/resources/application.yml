@@ -36,6 +36,10 @@ pool:
       queue-capacity: 8
       rejection-policy: block
       block-timeout: 10s
+    # Nobody knows how many calls the carrier takes today, so the pool finds out.
+    shipping:
+      growth: adaptive
+      queue-capacity: 300
 
 server:
   # Loopback only: anyone who can reach this port can tune the pools.

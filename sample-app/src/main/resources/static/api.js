@@ -1,7 +1,16 @@
 // The page's requests. Pools are read and tuned through Actuator, as an operator would.
 
-async function request(path, options) {
-  const response = await fetch(path, options);
+const ANSWER_MILLIS = 5_000;
+
+/** A full pool may hold a send for as long as its policy likes. */
+const SEND_MILLIS = 180_000;
+
+/** A browser has six connections to a server, and the polling and the release need theirs. */
+const MOST_SENDS = 3;
+let sends = 0;
+
+async function request(path, options, patience = ANSWER_MILLIS) {
+  const response = await fetch(path, { ...options, signal: AbortSignal.timeout(patience) });
   const text = await response.text();
   const body = text ? JSON.parse(text) : null;
   if (!response.ok) {
@@ -33,6 +42,26 @@ export function tune(pool, settings) {
   });
 }
 
-export function act(pool, action) {
-  return request(`demo/${encodeURIComponent(pool)}/${action}`, { method: 'POST' });
+export async function send(pool, action) {
+  if (sends === MOST_SENDS) {
+    throw new Error(`Not sent: ${MOST_SENDS} earlier sends are still under way.`);
+  }
+  sends++;
+  try {
+    return await request(`demo/${encodeURIComponent(pool)}/${action}`, { method: 'POST' }, SEND_MILLIS);
+  } finally {
+    sends--;
+  }
+}
+
+export function release(pool) {
+  return request(`demo/${encodeURIComponent(pool)}/release`, { method: 'POST' });
+}
+
+export function readCarrier() {
+  return request('carrier');
+}
+
+export function changeCarrier(mode) {
+  return request(`carrier/${mode}`, { method: 'POST' });
 }

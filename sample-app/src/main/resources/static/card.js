@@ -1,4 +1,4 @@
-import { act, tune } from './api.js';
+import { release, send, tune } from './api.js';
 import { LiveChart } from './chart.js';
 import { element } from './dom.js';
 import { POLICIES, drawStages } from './stages.js';
@@ -17,7 +17,6 @@ const FATES = {
 const SENT = {
   fail: 'Sent a failing task. When it runs, the alarm bean hears of it: see the foot of the page.',
   stick: 'Sent a task that holds its thread until you release it.',
-  release: 'Released the stuck tasks.',
 };
 
 function describeBurst(outcomes) {
@@ -29,9 +28,9 @@ function describeBurst(outcomes) {
   return [tasks, element('span', 'tally', tally.join(', '))];
 }
 
-function statusOf({ settings, stats }) {
+function statusOf({ stats }) {
   if (stats.stalled) return 'stalled';
-  if (stats.activeCount >= settings.maxSize && stats.queueRemaining === 0) return 'full';
+  if (stats.activeCount >= stats.limit && stats.queueRemaining === 0) return 'full';
   return stats.activeCount > 0 ? 'working' : 'idle';
 }
 
@@ -46,6 +45,7 @@ export class PoolCard {
   #load;
   #times;
   #last;
+  #sends = 0;
 
   constructor(name, parent) {
     this.#root.id = `pool-${name}`;
@@ -55,6 +55,7 @@ export class PoolCard {
 
     this.#load = new LiveChart(this.#find('.load'), 'Threads and tasks', [
       ['threads', '--threads', 'steps'],
+      ['limit', '--good', 'line'],
       ['queued', '--queue', 'steps'],
       ['rejected', '--bad', 'bars'],
     ]);
@@ -65,18 +66,52 @@ export class PoolCard {
 
     for (const button of this.#root.querySelectorAll('[data-action]')) {
       const { action } = button.dataset;
-      button.onclick = () => this.#report(button, async () => {
-        const answer = await act(name, action);
-        return action === 'burst' ? describeBurst(answer) : [SENT[action]];
-      });
+      button.onclick = () => this.#report(button, '.result', () => this.#act(name, action));
     }
+    this.#find('[name=rejectionPolicy]').onchange = () => this.#offerBlockTimeout();
     this.#find('form').onsubmit = (event) => {
       event.preventDefault();
-      this.#report(this.#find('form button'), async () => {
-        await tune(name, Object.fromEntries(new FormData(event.target)));
-        return ['Applied to the running pool.'];
-      });
+      this.#report(this.#find('form button'), '.applied', () => this.#apply(name));
     };
+  }
+
+  async #act(name, action) {
+    if (action === 'release') {
+      return [(await release(name)).anyStuck ? 'Released the stuck tasks.' : 'No task was stuck.'];
+    }
+    this.#sends++;
+    try {
+      const answer = await send(name, action);
+      return action === 'burst' ? describeBurst(answer) : [SENT[action]];
+    } finally {
+      this.#sends--;
+    }
+  }
+
+  async #apply(name) {
+    try {
+      await tune(name, Object.fromEntries(new FormData(this.#find('form'))));
+      return ['Applied to the running pool.'];
+    } catch (refusal) {
+      this.#fillForm(this.#last.settings, {});
+      throw refusal;
+    }
+  }
+
+  /** Only a setting that changed on the server may overwrite what the user is typing. */
+  #fillForm(settings, before) {
+    for (const field of this.#root.querySelectorAll('form [name]')) {
+      // The pool forgets its block timeout under another policy, so the form keeps it.
+      const kept = field.name === 'blockTimeout' && settings.rejectionPolicy !== 'block' && field.value;
+      if (settings[field.name] !== before[field.name] && !kept) {
+        field.value = settings[field.name];
+      }
+    }
+    this.#offerBlockTimeout();
+  }
+
+  #offerBlockTimeout() {
+    this.#find('[name=blockTimeout]').disabled = this.#find('[name=rejectionPolicy]').value !== 'block';
   }
 
   show(pool, wait, run) {
@@ -90,30 +125,28 @@ export class PoolCard {
       Object.assign(this.#find('.status'), { className: `status ${status}`, textContent: status });
     }
     this.#find('.totals').textContent = `${stats.completedCount} run · ${stats.failedCount} failed · ${stats.droppedCount} dropped`;
-    drawStages(this.#find('.stages'), pool, rejected > 0);
-    this.#load.add(stats.poolSize, stats.queueSize, rejected || null);
+    drawStages(this.#find('.stages'), pool, rejected > 0, this.#sends > 0 && status !== 'idle');
+    const adaptive = settings.growth === 'adaptive';
+    this.#find('.reason').textContent = adaptive ? `Limit ${stats.limitReason}.` : '';
+    this.#load.add(stats.poolSize, adaptive ? stats.limit : null,  stats.queueSize, rejected || null);
     this.#times.add(meanSeconds(wait, last.wait), meanSeconds(run, last.run));
-
-    // Only a setting that changed on the server may overwrite what the user is typing.
-    for (const field of this.#root.querySelectorAll('form [name]')) {
-      if (settings[field.name] !== last.settings?.[field.name]) {
-        field.value = settings[field.name];
-      }
-    }
+    this.#fillForm(settings, last.settings ?? {});
   }
 
-  /** Keeps a button disabled while its request runs, then shows the result or the refusal. */
-  async #report(button, request) {
-    const result = this.#find('.result');
-    button.disabled = true;
+  /** Shows the result of a button's request, or the refusal. A disabled button would lose the focus. */
+  async #report(button, line, request) {
+    if (button.ariaDisabled === 'true') return;
+    const result = this.#find(line);
+    button.ariaDisabled = 'true';
     result.replaceChildren('Sending…');
     try {
       result.replaceChildren(...await request());
     } catch (failure) {
       result.replaceChildren(element('span', 'error', failure.message));
     } finally {
-      button.disabled = false;
+      button.ariaDisabled = 'false';
     }
+    if (line === '.applied') result.scrollIntoView({ block: 'nearest' });
   }
 
   #find(selector) {

@@ -8,6 +8,7 @@ const axis = () => ({ stroke: color('--muted'), grid: { stroke: color('--ground'
 
 const shapes = {
   steps: (stroke) => ({ stroke, width: 2, fill: `${stroke}18`, paths: uPlot.paths.stepped({ align: 1 }), points: { show: false } }),
+  line: (stroke) => ({ stroke, width: 1, dash: [4, 3], paths: uPlot.paths.stepped({ align: 1 }), points: { show: false } }),
   bars: (stroke) => ({ stroke, fill: stroke, paths: uPlot.paths.bars({ size: [1, 4, 3] }), points: { show: false } }),
   dots: (stroke) => ({ stroke, paths: () => null, points: { show: true, size: 6, fill: stroke } }),
 };

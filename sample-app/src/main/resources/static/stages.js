@@ -18,29 +18,31 @@ function drawSlots(stage, text, places, kindOf) {
 }
 
 /** Draws threads number `from` up to `to`. The pool itself marks no thread as core or extra. */
-function drawThreads(stage, from, to, { activeCount, poolSize }) {
+function drawThreads(stage, from, to, { activeCount, poolSize }, note = '') {
   const places = to - from;
   const busy = Math.min(Math.max(activeCount - from, 0), places);
   const kindOf = (i) => (i < busy ? 'busy' : from + i < poolSize ? 'idle' : '');
-  drawSlots(stage, places ? `${busy} of ${places} busy` : 'none', places, kindOf);
+  drawSlots(stage, places ? `${busy} of ${places} busy${note}` : 'none', places, kindOf);
 }
 
-export function drawStages(stages, { settings, stats }, rejecting) {
+export function drawStages(stages, { settings, stats }, rejecting, sending) {
   const [core, queue, extra, policy] = ['.core', '.queue', '.extra', '.policy'].map((s) => stages.querySelector(s));
-  const { coreSize, maxSize, queueCapacity, growth, rejectionPolicy } = settings;
+  const { coreSize, queueCapacity, growth, rejectionPolicy } = settings;
 
   drawThreads(core, 0, coreSize, stats);
-  drawThreads(extra, coreSize, Math.max(maxSize, stats.poolSize), stats);
-  const limit = queueCapacity < 0 ? '' : ` of ${queueCapacity}`;
+  drawThreads(extra, coreSize, Math.max(stats.limit, stats.poolSize), stats, stats.poolSize > stats.limit ? ', draining' : '');
+  const waiting = queueCapacity < 0 ? ' waiting'
+    : stats.queueSize > queueCapacity ? ` waiting, draining to ${queueCapacity}` : ` of ${queueCapacity} waiting`;
   const places = Math.max(queueCapacity, stats.queueSize);
-  drawSlots(queue, `${stats.queueSize}${limit} waiting`, places, (i) => (i < stats.queueSize ? 'waiting' : ''));
+  drawSlots(queue, `${stats.queueSize}${waiting}`, places, (i) => (i < stats.queueSize ? 'waiting' : ''));
 
   policy.querySelector('h3').textContent = rejectionPolicy;
   policy.querySelector('output').textContent = `${stats.rejectedCount} rejected`;
-  policy.querySelector('p').textContent = POLICIES[rejectionPolicy];
-  policy.classList.toggle('acting', rejecting);
+  const holding = sending && rejectionPolicy === 'block' && stats.queueRemaining === 0;
+  policy.querySelector('p').textContent = holding ? 'A caller is waiting for room now.' : POLICIES[rejectionPolicy];
+  policy.classList.toggle('acting', rejecting || holding);
 
-  const second = growth === 'threads-first' ? extra : queue;
+  const second = growth === 'queue-first' ? queue : extra;
   if (core.nextElementSibling !== second) {
     core.after(second);
   }

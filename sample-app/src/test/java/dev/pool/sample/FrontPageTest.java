@@ -7,59 +7,13 @@ import dev.pool.RejectionPolicy;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.openqa.selenium.By;
-import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.support.ui.Select;
 
-/** Uses the front page in headless Chromium. */
-class FrontPageTest extends RunningShop {
-  private static ChromeDriver browser;
-
-  @BeforeAll
-  static void startBrowser() {
-    ChromeOptions options = new ChromeOptions().setBinary(Tools.find("chromium").toFile());
-    options.addArguments(
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--disable-dev-shm-usage",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync");
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox"); // Chromium does not start as root without it.
-    }
-    ChromeDriverService driver =
-        new ChromeDriverService.Builder()
-            .usingDriverExecutable(Tools.find("chromedriver").toFile())
-            .build();
-    browser = new ChromeDriver(driver, options);
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    if (browser != null) {
-      browser.quit();
-    }
-  }
-
-  @BeforeEach
-  void openPage() {
-    setWidth(1280);
-    browser.get(uri("/").toString());
-    await().until(() -> count(".status.idle") == pools.size());
-  }
-
+/** Uses the front page as a visitor does. */
+class FrontPageTest extends OpenPage {
   @Test
   void tasksPassThroughTheFourStagesInOrder() {
     long rejected = pools.get("orders").stats().rejectedCount();
@@ -209,13 +163,6 @@ class FrontPageTest extends RunningShop {
     assertThat(loaded).isNotEmpty().allMatch(url -> url.toString().startsWith(uri("/").toString()));
   }
 
-  /** Headless windows have a least width, so the page is narrowed as a phone's would be. */
-  private static void setWidth(int width) {
-    browser.executeCdpCommand(
-        "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", 1200, "deviceScaleFactor", 1, "mobile", false));
-  }
-
   private static boolean isABurstSubmitting() {
     return Thread.getAllStackTraces().values().stream()
         .flatMap(Arrays::stream)
@@ -230,51 +177,5 @@ class FrontPageTest extends RunningShop {
         return data.some((red, i) => i % 4 === 0 && red > 200 && data[i + 2] < 30);
         """;
     return (Boolean) browser.executeScript(script, find(canvas));
-  }
-
-  private static void stick(String pool, int tasks) {
-    for (int i = 0; i < tasks; i++) {
-      await().until(press(pool, "stick")::isEnabled);
-    }
-  }
-
-  private static WebElement press(String pool, String action) {
-    WebElement button = find("#pool-" + pool + " [data-action=" + action + "]");
-    button.click();
-    return button;
-  }
-
-  private static void type(String pool, String setting, String value) {
-    WebElement field = find("#pool-" + pool + " [name=" + setting + "]");
-    field.clear();
-    field.sendKeys(value);
-  }
-
-  private static void awaitStages(String pool, String... expected) {
-    await()
-        .untilAsserted(
-            () -> assertThat(texts("#pool-" + pool + " output")).containsExactly(expected));
-  }
-
-  private static void awaitText(String selector, String expected) {
-    await().untilAsserted(() -> assertThat(text(selector)).isEqualTo(expected));
-  }
-
-  private static String text(String selector) {
-    return String.join("\n", texts(selector));
-  }
-
-  private static List<String> texts(String selector) {
-    return browser.findElements(By.cssSelector(selector)).stream()
-        .map(WebElement::getText)
-        .toList();
-  }
-
-  private static int count(String selector) {
-    return browser.findElements(By.cssSelector(selector)).size();
-  }
-
-  private static WebElement find(String selector) {
-    return browser.findElement(By.cssSelector(selector));
   }
 }

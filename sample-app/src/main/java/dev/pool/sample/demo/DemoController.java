@@ -1,8 +1,10 @@
 package dev.pool.sample.demo;
 
+import dev.pool.DropReason;
 import dev.pool.spring.PoolExecutor;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.RejectedExecutionException;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -30,23 +32,33 @@ class DemoController {
   @PostMapping("/fail")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void fail(@PathVariable String name) {
-    pool(name)
-        .execute(
-            () -> {
-              throw new IllegalStateException("This task fails on purpose");
-            });
+    send(
+        name,
+        () -> {
+          throw new IllegalStateException("This task fails on purpose");
+        });
   }
 
   @PostMapping("/stick")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void stick(@PathVariable String name) {
-    pool(name).execute(stuckTasks.newTask(name));
+    send(name, stuckTasks.newTask(name));
+    stuckTasks.accepted(name);
   }
 
   @PostMapping("/release")
-  @ResponseStatus(HttpStatus.NO_CONTENT)
-  void release(@PathVariable String name) {
-    stuckTasks.release(name);
+  Map<String, Boolean> release(@PathVariable String name) {
+    return Map.of("anyStuck", stuckTasks.release(name));
+  }
+
+  /** {@code execute} does not say that the policy dropped the task, but the pool's counts do. */
+  private void send(String name, Runnable task) {
+    PoolExecutor pool = pool(name);
+    long before = pool.stats().droppedCount(DropReason.DISCARDED);
+    pool.execute(task);
+    if (pool.stats().droppedCount(DropReason.DISCARDED) > before) {
+      throw new RejectedExecutionException("The pool is full, and its policy dropped the task.");
+    }
   }
 
   private PoolExecutor pool(String name) {

@@ -1,6 +1,7 @@
 package dev.pool.sample.demo;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.springframework.context.event.ContextClosedEvent;
@@ -12,17 +13,32 @@ import org.springframework.stereotype.Component;
 class StuckTasks {
   private final Map<String, CountDownLatch> gates = new ConcurrentHashMap<>();
 
-  Runnable newTask(String pool) {
-    CountDownLatch gate = gates.computeIfAbsent(pool, name -> new CountDownLatch(1));
-    return () -> waitForRelease(gate);
+  private final Set<String> poolsWithStuckTasks = ConcurrentHashMap.newKeySet();
+
+  void accepted(String pool) {
+    if (gates.containsKey(pool)) {
+      poolsWithStuckTasks.add(pool);
+    }
   }
 
-  /** Frees the pool's stuck tasks, including those that are still queued. */
-  void release(String pool) {
+  Runnable newTask(String pool) {
+    CountDownLatch gate = gates.computeIfAbsent(pool, name -> new CountDownLatch(1));
+    return () -> {
+      accepted(pool); // On its caller it is stuck before it is accepted.
+      waitForRelease(gate);
+    };
+  }
+
+  /**
+   * Frees the pool's stuck tasks, including those that are still queued. Returns whether there were
+   * any.
+   */
+  boolean release(String pool) {
     CountDownLatch gate = gates.remove(pool);
     if (gate != null) {
       gate.countDown();
     }
+    return poolsWithStuckTasks.remove(pool);
   }
 
   /** Otherwise Ctrl-C would wait out the whole {@code pool.shutdown-timeout}. */
