@@ -2,9 +2,11 @@ package dev.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -14,6 +16,7 @@ import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How the limit acts on a real pool. Which limit is found is the simulation's subject. */
 class AdaptiveGrowthTest extends PoolFixture {
@@ -189,5 +192,16 @@ class AdaptiveGrowthTest extends PoolFixture {
         () ->
             assertThat(Thread.getAllStackTraces().keySet())
                 .noneMatch(thread -> thread.getName().contains(name)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void fanOutThatNeedsMoreThreadsThanTheFirstLimitGetsThem(boolean virtual) {
+    assumeTrue(!virtual || Runtime.version().feature() >= 21);
+    ThreadPool pool = start(adaptive().coreSize(1).maxSize(9).virtualThreads(virtual));
+    CyclicBarrier allRun = new CyclicBarrier(9);
+
+    assertThat(pool.map(upTo(9), item -> allRun.await())).hasSameElementsAs(upTo(9));
+    assertThat(pool.stats().largestPoolSize()).isEqualTo(9);
   }
 }
