@@ -56,9 +56,9 @@ public final class Intake implements Batch.Gate, FanOut.Gate {
     Child child = families.childFor(task);
     Runnable queued = child == null ? task : child;
     if (!queue.offer(queued, 0)) {
-      admit(queued, FOREVER);
+      admit(queued);
     } else if (!idle.wakeOne() && !placement.keepsQueued(queued)) {
-      overflow.handle(queued, FOREVER);
+      overflow.handle(queued);
     }
     families.admitted(child);
   }
@@ -72,7 +72,7 @@ public final class Intake implements Batch.Gate, FanOut.Gate {
     } else {
       Headroom.require();
       Child child = families.childFor(task);
-      admit(child == null ? task : child.queued(), FOREVER);
+      admit(child == null ? task : child.queued());
       families.admitted(child);
     }
   }
@@ -137,10 +137,10 @@ public final class Intake implements Batch.Gate, FanOut.Gate {
     }
   }
 
-  /** Finds a task a place or lets the policy decide; no wait for room outlasts the patience. */
-  public void admit(Runnable task, long patience) {
+  /** Finds a task a place or lets the policy decide. */
+  public void admit(Runnable task) {
     if (!backlog.admit(task, 0, false)) {
-      overflow.handle(task, patience);
+      overflow.handle(task);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.pool.internal.admission;
 
+import static dev.pool.internal.sync.Clock.FOREVER;
+
 import dev.pool.DropReason;
 import dev.pool.PoolSettings;
 import dev.pool.internal.base.Failures;
@@ -75,9 +77,9 @@ public final class Overflow implements RejectedTask.Choices {
     this.failures = failures;
   }
 
-  void handle(Runnable task, long patience) {
+  void handle(Runnable task) {
     if (!findsRoom(task)) {
-      askPolicy(task, false, patience);
+      askPolicy(task, false, FOREVER);
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool.ManagedBlocker;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Tells from the outside what a worker's thread is waiting for. */
 final class Blockers {
@@ -19,8 +20,7 @@ final class Blockers {
     if (told != null) {
       return !told.isOver();
     }
-    Thread thread = worker.thread();
-    Object blocker = thread == null ? null : LockSupport.getBlocker(thread);
+    Object blocker = blockerOf(worker);
     Class<?> home = blocker == null ? null : blocker.getClass().getNestHost();
     // A thread that has been released keeps its blocker until it has a processor again.
     if (blocker instanceof ManagedBlocker signaller && home == CompletableFuture.class) {
@@ -35,8 +35,7 @@ final class Blockers {
 
   /** Whether that is a latch, which any task may count down. */
   static boolean awaitsLatch(Worker worker) {
-    Thread thread = worker.thread();
-    Object blocker = thread == null ? null : LockSupport.getBlocker(thread);
+    Object blocker = blockerOf(worker);
     return blocker != null && blocker.getClass().getNestHost() == CountDownLatch.class;
   }
 
@@ -49,5 +48,10 @@ final class Blockers {
         || (Wait.of(worker) == null
             && Activity.isRunning(worker.phase())
             && (state == Thread.State.WAITING || state == Thread.State.BLOCKED));
+  }
+
+  private static @Nullable Object blockerOf(Worker worker) {
+    Thread thread = worker.thread();
+    return thread == null ? null : LockSupport.getBlocker(thread);
   }
 }

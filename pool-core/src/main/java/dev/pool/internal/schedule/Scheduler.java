@@ -1,7 +1,5 @@
 package dev.pool.internal.schedule;
 
-import static dev.pool.internal.sync.Clock.FOREVER;
-
 import dev.pool.DropReason;
 import dev.pool.internal.admission.Intake;
 import dev.pool.internal.base.Failures;
@@ -65,7 +63,7 @@ public final class Scheduler {
     intake.prepare(job, TaskOptions.NONE);
     if (!(job instanceof OneShotJob<?> once && backlog.admitInKeptPlace(once))
         && !(inherits && backlog.admit(job, Integer.MAX_VALUE, false))) {
-      intake.admit(job, FOREVER);
+      intake.admit(job);
     }
     if (delay <= 0) {
       timer.handOverNow();
