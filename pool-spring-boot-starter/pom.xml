@@ -14,6 +14,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <bench.classpath>bench.classpath</bench.classpath>
   </properties>
 
   <dependencyManagement>
@@ -186,6 +187,7 @@
       <id>boot4</id>
       <properties>
         <maven.test.skip>false</maven.test.skip>
+        <bench.classpath>bench-boot4.classpath</bench.classpath>
       </properties>
       <build>
         <plugins>
@@ -316,7 +318,7 @@
                   <goal>build-classpath</goal>
                 </goals>
                 <configuration>
-                  <outputFile>${project.build.directory}/bench.classpath</outputFile>
+                  <outputFile>${project.build.directory}/${bench.classpath}</outputFile>
                 </configuration>
               </execution>
             </executions>

@@ -17,6 +17,7 @@ public enum Contender {
   VIRTUAL("virtual threads, semaphore"),
   SCHEDULED("ScheduledThreadPoolExecutor"),
   SPRING("ThreadPoolTaskExecutor"),
+  SPRING_SAME_WORK("with the MDC and two timers"),
   ALL_OF("`allOf`"),
   COLLECTORS("parallel-collectors"),
   ALL_OF_FORK_JOIN("`allOf` on ForkJoinPool"),
@@ -42,7 +43,7 @@ public enum Contender {
   /** Whether it is shown beside the peers, and has no part in the lead. */
   boolean isForComparison() {
     return switch (this) {
-      case ALL_OF_FORK_JOIN, BATCHES, STREAM, MAP_CONCURRENT -> true;
+      case SPRING_SAME_WORK, ALL_OF_FORK_JOIN, BATCHES, STREAM, MAP_CONCURRENT -> true;
       default -> false;
     };
   }

@@ -14,6 +14,7 @@ import static dev.pool.bench.Contender.PLAIN;
 import static dev.pool.bench.Contender.PRIORITY_QUEUE;
 import static dev.pool.bench.Contender.SCHEDULED;
 import static dev.pool.bench.Contender.SPRING;
+import static dev.pool.bench.Contender.SPRING_SAME_WORK;
 import static dev.pool.bench.Contender.STREAM;
 import static dev.pool.bench.Contender.TRANSFER;
 import static dev.pool.bench.Contender.VIRTUAL;
@@ -164,10 +165,13 @@ final class Suite {
         feature("run-timeout-large", "run timeout", Feature.RUN_TIMEOUT),
         async("async-void-bare", "void, bursts, meters off", "voidBurst")
             .size(BURST)
+            .against(List.of(SPRING))
             .with("meters", false),
         async("async-future-bare", "`CompletableFuture`, bursts, meters off", "futureBurst")
             .size(BURST)
+            .against(List.of(SPRING))
             .with("meters", false),
+        async("async-chains", "16 chains of 250 stages", "chains").chains(16, 250),
         feature("block", "`block` with room in the queue", Feature.BLOCK),
         feature("virtual-small", "8 virtual threads", Feature.VIRTUAL_THREADS)
             .against(virtual)
@@ -259,7 +263,7 @@ final class Suite {
   private static Workload async(String name, String detail, String method) {
     return new Workload(name, "`@Async`, " + detail, AsyncBenchmarks.class, method)
         .longWarmUp()
-        .against(List.of(SPRING));
+        .against(List.of(SPRING, SPRING_SAME_WORK));
   }
 
   private static Workload timers(String name, String title, String method) {
