@@ -17,7 +17,9 @@ class ExhaustionTest {
   @ParameterizedTest(name = "{0}")
   @EnumSource
   void survivesAFullHeap(FullHeap load) throws Exception {
-    OwnJvm.run(folder, FullHeap.class, load, "-Xmx32m");
+    // Past its overhead limit a collector refuses memory even after it has freed the heap, which
+    // would fail the scenario's own checks.
+    OwnJvm.run(folder, FullHeap.class, load, "-Xmx32m", "-XX:-UseGCOverheadLimit");
   }
 
   @ParameterizedTest(name = "{0}")
