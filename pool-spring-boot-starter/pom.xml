@@ -261,6 +261,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.threadly</groupId>
+          <artifactId>threadly</artifactId>
+          <version>7.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.pivovarit</groupId>
           <artifactId>parallel-collectors</artifactId>
           <version>2.6.1</version>

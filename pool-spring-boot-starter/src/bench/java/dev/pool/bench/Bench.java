@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import joptsimple.OptionException;
-import org.openjdk.jmh.runner.RunnerException;
 
 /** Runs the suite and writes the report. {@code --help} lists the options and workloads. */
 public final class Bench {
@@ -41,7 +40,7 @@ public final class Bench {
     ResultStore store = new ResultStore(line.results());
     boolean allRan = measure(line, store);
     if (line.reports()) {
-      new Report(store.load()).write(line.page());
+      new Report(store.load(), Suite.CORES).write(line.page());
       System.out.println("Wrote " + line.page());
     }
     return allRan ? 0 : 1;
@@ -70,18 +69,15 @@ public final class Bench {
           System.out.printf("%-20s needs Java %d%n", workload.name, workload.minimumJava);
           continue;
         }
-        try {
-          Result result = rounds.measure(workload, contenders, line.effort(group));
-          Row.of(workload, result, List.of()).forEach(Bench::print);
-          if (line.saves()) {
-            store.save(result);
-          }
-        } catch (RunnerException failure) {
-          failure.printStackTrace();
+        Result result = rounds.measure(workload, contenders, line.effort(group));
+        if (result.hasFailed()) {
           allRan = false;
-          if (line.saves()) {
-            store.forget(workload);
-          }
+        } else {
+          Row.of(workload, result, List.of()).forEach(Bench::print);
+        }
+        // A failure too, so that an old figure never stands in for it.
+        if (line.saves()) {
+          store.save(result);
         }
       }
     }

@@ -1,6 +1,5 @@
 package dev.pool.bench;
 
-import dev.pool.bench.Suite.Group;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -32,9 +31,9 @@ final class Chart {
   private record Bar(String title, double lead, double target, String label) {}
 
   /** Draws the table's own text, so that the two agree, also on a JDK that was not run. */
-  Chart(Group group, Table table) {
-    table.javas().forEach(java -> barsByJava.put(java, bars(group, table, java)));
-    titles = List.copyOf(group.targetsByTitle().keySet());
+  Chart(Table table) {
+    table.javas().forEach(java -> barsByJava.put(java, bars(table, java)));
+    titles = List.copyOf(table.targetsByTitle().keySet());
     band = barsByJava.size() * BAR + GAP;
     bottom = TOP + titles.size() * band;
     var leads =
@@ -46,9 +45,9 @@ final class Chart {
     highest = (int) Math.ceil(Math.max(leads.getMax(), 4));
   }
 
-  private static List<Bar> bars(Group group, Table table, int java) {
+  private static List<Bar> bars(Table table, int java) {
     List<Bar> bars = new ArrayList<>();
-    for (var row : group.targetsByTitle().entrySet()) {
+    for (var row : table.targetsByTitle().entrySet()) {
       String cell = table.cell(row.getKey(), Column.LEAD, java);
       String lead = cell.replace(Column.MISSED, "");
       if (!lead.isEmpty()) {

@@ -49,6 +49,7 @@ final class CommandLine {
   /** Returns who runs this workload: nobody, if it was not asked for. */
   List<Contender> contenders(Group group, Workload workload) {
     if (given.has(reportOnly)
+        || !workload.fits(Suite.CORES)
         || !admits(groups, group.name())
         || !admits(workloads, workload.name)) {
       return List.of();
@@ -99,7 +100,7 @@ final class CommandLine {
     parser.printHelpOn(System.out);
     for (Group group : Suite.GROUPS) {
       System.out.printf("%nGroup %s%n", group.name());
-      group.workloads().forEach(each -> System.out.printf("  %-20s %s%n", each.name, each.title));
+      runnable(group).forEach(each -> System.out.printf("  %-20s %s%n", each.name, each.title));
     }
   }
 
@@ -118,7 +119,11 @@ final class CommandLine {
   }
 
   private static Stream<String> workloadNames(Group group) {
-    return group.workloads().stream().map(workload -> workload.name);
+    return runnable(group).map(workload -> workload.name);
+  }
+
+  private static Stream<Workload> runnable(Group group) {
+    return group.workloads().stream().filter(workload -> workload.fits(Suite.CORES));
   }
 
   private ArgumentAcceptingOptionSpec<String> text(String option, String meaning) {

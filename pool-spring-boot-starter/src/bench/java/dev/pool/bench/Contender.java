@@ -13,8 +13,11 @@ public enum Contender {
   FORK_JOIN("ForkJoinPool"),
   JBOSS("JBoss"),
   JETTY("Jetty"),
+  THREADLY("Threadly on the array queue"),
+  THREADLY_FORK_JOIN("Threadly on ForkJoinPool"),
   PRIORITY_QUEUE("PriorityBlockingQueue"),
   VIRTUAL("virtual threads, semaphore"),
+  FORK_JOIN_TIMERS("ForkJoinPool"),
   SCHEDULED("ScheduledThreadPoolExecutor"),
   SPRING("ThreadPoolTaskExecutor"),
   SPRING_SAME_WORK("with the MDC and two timers"),
@@ -49,7 +52,11 @@ public enum Contender {
   }
 
   boolean runsOnThisJava() {
-    return this != MAP_CONCURRENT || Runtime.version().feature() >= 24;
+    return switch (this) {
+      case MAP_CONCURRENT -> Runtime.version().feature() >= 24;
+      case FORK_JOIN_TIMERS -> Runtime.version().feature() >= 25;
+      default -> true;
+    };
   }
 
   boolean isThreadPoolExecutor() {

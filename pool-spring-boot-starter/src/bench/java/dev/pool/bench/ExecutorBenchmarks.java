@@ -1,6 +1,7 @@
 package dev.pool.bench;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.pool.ThreadPool;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -65,13 +66,39 @@ public class ExecutorBenchmarks {
     List<CompletableFuture<Integer>> ends = new ArrayList<>(chains);
     for (int chain = 0; chain < chains; chain++) {
       CompletableFuture<Integer> start = new CompletableFuture<>();
-      CompletableFuture<Integer> end = start;
-      for (int stage = 0; stage < size; stage++) {
-        end = end.thenApplyAsync(value -> value ^ 1, subject.pool);
-      }
-      ends.add(end);
+      ends.add(addStages(start, size, subject));
       start.complete(0);
     }
+    return awaitAll(ends);
+  }
+
+  /**
+   * Each chain starts with a task on the pool, and its stages are added while that is under way.
+   */
+  @Benchmark
+  public int chainsFromTask(Subject subject) throws InterruptedException, ExecutionException {
+    List<CompletableFuture<Integer>> ends = new ArrayList<>(chains);
+    for (int chain = 0; chain < chains; chain++) {
+      CompletableFuture<Integer> start =
+          subject.contender == Contender.OURS
+              ? ((ThreadPool) subject.pool).submitCompletable(SMALL)
+              : CompletableFuture.supplyAsync(() -> 1, subject.pool);
+      ends.add(addStages(start, size - 1, subject));
+    }
+    return awaitAll(ends);
+  }
+
+  private static CompletableFuture<Integer> addStages(
+      CompletableFuture<Integer> start, int stages, Subject subject) {
+    CompletableFuture<Integer> end = start;
+    for (int stage = 0; stage < stages; stage++) {
+      end = end.thenApplyAsync(value -> value ^ 1, subject.pool);
+    }
+    return end;
+  }
+
+  private int awaitAll(List<CompletableFuture<Integer>> ends)
+      throws InterruptedException, ExecutionException {
     int sum = 0;
     for (int chain = chains - 1; chain >= 0; chain--) {
       sum += ends.get(chain).get();

@@ -19,6 +19,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import org.threadly.concurrent.wrapper.KeyDistributedExecutor;
 
 /** A feature of our pool, and what a user would build round another pool to get it. */
 public enum Feature {
@@ -57,7 +58,11 @@ public enum Feature {
   IntFunction<Executor> imitate(Subject peer) {
     return switch (this) {
       case NONE -> always(peer.pool);
-      case KEYS -> sequentialPerKey(peer.pool, peer.variety);
+      case KEYS ->
+          switch (peer.contender) {
+            case THREADLY, THREADLY_FORK_JOIN -> keyDistributed(peer.pool, peer.variety);
+            default -> sequentialPerKey(peer.pool, peer.variety);
+          };
       case PRIORITIES -> ranked(peer.pool, peer.variety);
       case QUEUE_TIMEOUT -> always(withQueueTimer(peer.pool));
       case RUN_TIMEOUT -> always(withRunTimer(peer.pool));
@@ -80,6 +85,11 @@ public enum Feature {
     Map<Integer, Executor> byKey = new ConcurrentHashMap<>();
     Function<Integer, Executor> create = key -> MoreExecutors.newSequentialExecutor(pool);
     return n -> byKey.computeIfAbsent(n % keys, create);
+  }
+
+  private static IntFunction<Executor> keyDistributed(Executor pool, int keys) {
+    KeyDistributedExecutor distributor = new KeyDistributedExecutor(pool);
+    return n -> distributor.getExecutorForKey(n % keys);
   }
 
   private static IntFunction<Executor> ranked(Executor pool, int variety) {

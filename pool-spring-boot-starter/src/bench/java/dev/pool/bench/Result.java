@@ -4,7 +4,7 @@ import com.google.common.math.Quantiles;
 import java.util.List;
 import java.util.Map;
 
-/** Every round's reading of one workload on one JDK. */
+/** Every round's reading of one workload on one JDK. A run that failed has none. */
 record Result(
     String workload,
     String javaVersion,
@@ -15,6 +15,10 @@ record Result(
 
   int java() {
     return Runtime.Version.parse(javaVersion).feature();
+  }
+
+  boolean hasFailed() {
+    return readings.isEmpty();
   }
 
   double median(Metric metric, Contender contender) {

@@ -23,11 +23,6 @@ final class ResultStore {
     json.writeValue(file(result.workload()).toFile(), result);
   }
 
-  /** Drops this JDK's result, so that an old figure never stands in for a run that failed. */
-  void forget(Workload workload) throws IOException {
-    Files.deleteIfExists(file(workload.name));
-  }
-
   /** Returns the results of this JDK. */
   List<Result> load() throws IOException {
     List<Result> results = new ArrayList<>();

@@ -38,8 +38,20 @@ final class Rounds {
     this.extraJvmArguments = extraJvmArguments;
   }
 
-  Result measure(Workload workload, List<Contender> contenders, Effort effort)
-      throws RunnerException {
+  Result measure(Workload workload, List<Contender> contenders, Effort effort) {
+    Map<Metric, Map<Contender, List<Double>>> readings;
+    try {
+      readings = read(workload, contenders, effort);
+    } catch (RunnerException failure) {
+      failure.printStackTrace();
+      readings = Map.of();
+    }
+    String java = System.getProperty("java.version");
+    return new Result(workload.name, java, Suite.CORES, effort, extraJvmArguments, readings);
+  }
+
+  private Map<Metric, Map<Contender, List<Double>>> read(
+      Workload workload, List<Contender> contenders, Effort effort) throws RunnerException {
     Map<Metric, Map<Contender, List<Double>>> readings = new EnumMap<>(Metric.class);
     List<Contender> order = new ArrayList<>(contenders);
     for (int round = 0; round < effort.rounds(); round++) {
@@ -54,9 +66,7 @@ final class Rounds {
       }
       Collections.rotate(order, 1);
     }
-    int cores = Runtime.getRuntime().availableProcessors();
-    String java = System.getProperty("java.version");
-    return new Result(workload.name, java, cores, effort, extraJvmArguments, readings);
+    return readings;
   }
 
   private RunResult fork(Workload workload, Contender contender, Effort effort)

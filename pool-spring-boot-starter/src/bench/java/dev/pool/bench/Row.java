@@ -52,7 +52,7 @@ record Row(Workload workload, Target target, Result result, List<Result> sibling
   /** Our best figure in the workloads named; not a number if none of them was measured. */
   double ourLeast(String... workloads) {
     return siblings.stream()
-        .filter(other -> List.of(workloads).contains(other.workload()))
+        .filter(other -> List.of(workloads).contains(other.workload()) && !other.hasFailed())
         .mapToDouble(other -> other.median(target.metric(), Contender.OURS))
         .min()
         .orElse(Double.NaN);

@@ -84,10 +84,10 @@ public class Subject {
     int limit = capacity == UNBOUNDED ? Integer.MAX_VALUE : capacity;
     return switch (contender) {
       case LINKED -> jdkPool(new LinkedBlockingQueue<>(limit));
-      case ARRAY -> jdkPool(new ArrayBlockingQueue<>(limit));
+      case ARRAY, THREADLY -> jdkPool(new ArrayBlockingQueue<>(limit));
       case TRANSFER -> jdkPool(new LinkedTransferQueue<>());
       case PRIORITY_QUEUE -> jdkPool(new PriorityBlockingQueue<>());
-      case FORK_JOIN -> new ForkJoinPool(threads);
+      case FORK_JOIN, THREADLY_FORK_JOIN -> new ForkJoinPool(threads);
       case JETTY -> JettyPool.start(threads);
       case JBOSS ->
           new EnhancedQueueExecutor.Builder()

@@ -6,6 +6,7 @@ import static dev.pool.bench.Contender.ARRAY;
 import static dev.pool.bench.Contender.BATCHES;
 import static dev.pool.bench.Contender.COLLECTORS;
 import static dev.pool.bench.Contender.FORK_JOIN;
+import static dev.pool.bench.Contender.FORK_JOIN_TIMERS;
 import static dev.pool.bench.Contender.JBOSS;
 import static dev.pool.bench.Contender.JETTY;
 import static dev.pool.bench.Contender.LINKED;
@@ -16,6 +17,8 @@ import static dev.pool.bench.Contender.SCHEDULED;
 import static dev.pool.bench.Contender.SPRING;
 import static dev.pool.bench.Contender.SPRING_SAME_WORK;
 import static dev.pool.bench.Contender.STREAM;
+import static dev.pool.bench.Contender.THREADLY;
+import static dev.pool.bench.Contender.THREADLY_FORK_JOIN;
 import static dev.pool.bench.Contender.TRANSFER;
 import static dev.pool.bench.Contender.VIRTUAL;
 import static dev.pool.bench.Metric.ACTIVE_TIME;
@@ -25,10 +28,10 @@ import static dev.pool.bench.Metric.P99;
 import static dev.pool.bench.Metric.TIME;
 
 import dev.pool.Growth;
-import java.util.LinkedHashMap;
+import dev.pool.bench.OverloadBenchmarks.Policy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** Every workload, by group. Unless a workload says otherwise: 8 threads, one caller, defaults. */
 final class Suite {
@@ -39,7 +42,9 @@ final class Suite {
   private static final List<Contender> ALL_PEERS =
       List.of(LINKED, ARRAY, TRANSFER, FORK_JOIN, JBOSS, JETTY);
   private static final List<Contender> JDK_PEERS = List.of(LINKED, ARRAY, FORK_JOIN);
+  private static final List<Contender> SCHEDULERS = List.of(SCHEDULED, FORK_JOIN_TIMERS);
 
+  static final int CORES = Runtime.getRuntime().availableProcessors();
   static final Group HEADLINE = new Group("headline", 3, headline());
   static final List<Group> GROUPS =
       List.of(
@@ -48,17 +53,12 @@ final class Suite {
           new Group("footprint", 1, footprint()),
           new Group("shapes", 1, shapes()),
           new Group("features", 1, features()),
+          new Group("overload", 1, overload()),
+          new Group("scaling", 1, Scaling.workloads()),
           new Group("held-out", 1, heldOut()));
 
   /** Workloads that share a table, and their number of rounds in a short run. */
-  record Group(String name, int shortRounds, List<Workload> workloads) {
-    /** The rows of the table, in order. */
-    Map<String, Target> targetsByTitle() {
-      Map<String, Target> rows = new LinkedHashMap<>();
-      workloads.forEach(each -> each.targets.forEach(t -> rows.put(each.title(t), t)));
-      return rows;
-    }
-  }
+  record Group(String name, int shortRounds, List<Workload> workloads) {}
 
   private Suite() {}
 
@@ -117,7 +117,7 @@ final class Suite {
         timers("timer-bytes", "Heap per timer, a million pending", "weigh")
             .largeHeap()
             .targets(Target.lead(BYTES, 1)),
-        depth("depth-1k", 1_000),
+        depth("depth-1k", 1_000).lead(1),
         depth("depth-100k", 100_000).targets(Target.flat("depth-1k")),
         depth("depth-10m", 10 * MILLION).targets(Target.flat("depth-1k", "depth-100k")));
   }
@@ -133,10 +133,15 @@ final class Suite {
         roundTrip("submit-threads-1", "1 thread", 1).with("threads", 1),
         roundTrip("submit-threads-256", "256 threads", 1).with("threads", 256),
         roundTrip("submit-2", "2 callers", 2),
-        roundTrip("submit-64", "64 callers", 64),
+        roundTrip("submit-64", "64 callers", 64).lead(2),
         burst("compute-300ns", "tasks compute for 0.3 µs", 1).computing(0.3),
         burst("compute-1us", "tasks compute for 1 µs", 1).computing(1),
         burst("compute-5us", "tasks compute for 5 µs", 1).size(2_000).computing(5),
+        burst("sleep-threads-64", "64 threads, tasks block for 1 ms", 1)
+            .size(1_280)
+            .with("threads", 64)
+            .with("sleepMillis", 1)
+            .lead(1),
         full("full-16", "", 1, 16),
         full("full-256", ", 4 callers", 4, 256),
         full("queue-first", ", 2 to 16 threads, queue first", 1, 64)
@@ -153,8 +158,11 @@ final class Suite {
   private static List<Workload> features() {
     List<Contender> virtual = List.of(PLAIN, VIRTUAL);
     return List.of(
-        feature("keys-16", "16 keys", Feature.KEYS).with("variety", 16),
-        feature("keys-4000", "4,000 keys", Feature.KEYS).with("variety", 4_000),
+        keys(10).lead(1),
+        keys(16).lead(1),
+        keys(4_000).lead(2),
+        chainsFromTask("completable-long", 16, 250),
+        chainsFromTask("completable-short", 1_000, 4),
         priorities("priorities-small", "4 priorities, 100 tasks at a time", 4).size(100),
         priorities("priorities-large", "1,000 priorities", 1_000),
         feature("queue-timeout-small", "queue timeout, 100 tasks at a time", Feature.QUEUE_TIMEOUT)
@@ -181,7 +189,25 @@ final class Suite {
             .with("threads", 10_000)
             .with("sleepMillis", 10)
             .against(List.of(VIRTUAL))
-            .since(21));
+            .since(21)
+            .lead(1));
+  }
+
+  private static List<Workload> overload() {
+    List<Workload> rows = new ArrayList<>();
+    for (Policy policy : Policy.values()) {
+      rows.add(overload(policy, 8, "threads"));
+      rows.add(overload(policy, 3_000, "threads"));
+      // The default, and the one for which the JDK's pool does least.
+      if (policy == Policy.ABORT || policy == Policy.DISCARD) {
+        rows.add(
+            overload(policy, 100_000, "virtual threads")
+                .with("virtual", true)
+                .largeHeap()
+                .since(21));
+      }
+    }
+    return rows;
   }
 
   /** Not to be run while tuning: these show whether the tuning fits only the other groups. */
@@ -208,7 +234,7 @@ final class Suite {
     return new Workload(name, title, ExecutorBenchmarks.class, method).against(JDK_PEERS);
   }
 
-  private static Workload burst(String name, String detail, int callers) {
+  static Workload burst(String name, String detail, int callers) {
     return executor(name, "`execute`, " + detail, "execute").callers(callers).size(BURST / callers);
   }
 
@@ -225,13 +251,29 @@ final class Suite {
         .against(List.of(PLAIN, LINKED, ARRAY, FORK_JOIN));
   }
 
+  private static Workload keys(int keys) {
+    return feature("keys-" + keys, text("%,d keys", keys), Feature.KEYS)
+        .with("variety", keys)
+        .against(List.of(PLAIN, LINKED, ARRAY, FORK_JOIN, THREADLY, THREADLY_FORK_JOIN));
+  }
+
+  private static Workload overload(Policy policy, int threads, String kind) {
+    String title = text("`%s`, %,d %s", policy.id(), threads, kind);
+    return new Workload(
+            policy.id() + "-" + threads, title, OverloadBenchmarks.class, "meetFullPool")
+        .with("policy", policy)
+        .with("threads", threads)
+        .against(List.of(LINKED))
+        .lead(0.5);
+  }
+
   private static Workload priorities(String name, String detail, int levels) {
     return feature(name, detail, Feature.PRIORITIES)
         .with("variety", levels)
         .against(List.of(PLAIN, PRIORITY_QUEUE));
   }
 
-  private static Workload roundTrip(String name, String detail, int callers) {
+  static Workload roundTrip(String name, String detail, int callers) {
     return executor(name, "`submit().get()`, " + detail, "roundTrip").callers(callers);
   }
 
@@ -249,6 +291,15 @@ final class Suite {
   private static Workload chains(String name, int chains, int stages) {
     String title = text("%,d chains of %,d `thenApplyAsync` stages", chains, stages);
     return executor(name, title, "chains").chains(chains, stages);
+  }
+
+  /** The plain contender is our pool under {@code supplyAsync}. */
+  private static Workload chainsFromTask(String name, int chains, int stages) {
+    String title = text("%,d chains of %,d stages from `submitCompletable`", chains, stages);
+    return executor(name, title, "chainsFromTask")
+        .chains(chains, stages)
+        .against(List.of(PLAIN, LINKED, FORK_JOIN))
+        .lead(1);
   }
 
   /** Without ForkJoinPool, which does not always start a worker for each task that holds one. */
@@ -270,10 +321,11 @@ final class Suite {
     return new Workload(name, title, TimerBenchmarks.class, method).against(List.of(SCHEDULED));
   }
 
-  private static Workload cancel(String name, int pending, int callers) {
+  static Workload cancel(String name, int pending, int callers) {
     String who = callers == 1 ? "one caller" : callers + " callers";
     String title = text("Schedule then cancel, %,d pending, ", pending) + who;
     return timers(name, title, "scheduleThenCancel")
+        .against(SCHEDULERS)
         .with("pending", pending)
         .callers(callers)
         .lead(2);
@@ -281,6 +333,7 @@ final class Suite {
 
   private static Workload cancelLater(String name, String who, int callers) {
     return timers(name, "Schedule, and cancel 1,000 timers later, " + who, "scheduleAndCancelLater")
+        .against(SCHEDULERS)
         .callers(callers);
   }
 
@@ -292,7 +345,7 @@ final class Suite {
     return resource("trickle-" + rate, text("CPU time per task at %,d a second", rate), "trickle")
         .with("tasksPerSecond", rate)
         .against(ALL_PEERS)
-        .targets(Target.lead(CPU, 0.9));
+        .targets(Target.lead(CPU, 1));
   }
 
   @SuppressWarnings("AnnotateFormatMethod")

@@ -7,9 +7,9 @@ import dev.pool.bench.Suite.Group;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -25,7 +25,10 @@ final class Table {
   private static final Pattern HEADING = Pattern.compile("(.+) \\((\\d+)\\)");
 
   private final Group group;
-  private final SortedMap<Integer, String> captions = new TreeMap<>();
+
+  /** By JDK, how each workload that has figures was measured. */
+  private final SortedMap<Integer, Map<Workload, String>> conditions = new TreeMap<>();
+
   private final Map<Place, String> cells = new HashMap<>();
 
   private record Place(String title, String heading, int java) {}
@@ -33,15 +36,22 @@ final class Table {
   /** Starts with the figures in this Markdown, which may have none. */
   Table(Group group, String markdown) {
     this.group = group;
-    for (String line : markdown.lines().toList()) {
-      Matcher caption = CAPTION.matcher(line);
-      if (caption.matches()) {
-        captions.put(Integer.valueOf(caption.group(1)), caption.group(2));
-      }
-    }
     List<List<String>> lines =
         markdown.lines().filter(line -> line.startsWith("|")).map(Table::split).toList();
     lines.stream().skip(2).forEach(line -> read(lines.get(0), line));
+    for (String line : markdown.lines().toList()) {
+      Matcher caption = CAPTION.matcher(line);
+      if (caption.matches()) {
+        int java = Integer.parseInt(caption.group(1));
+        List<Workload> shown =
+            group.workloads().stream().filter(workload -> hasFigures(workload, java)).toList();
+        conditions.put(java, Caption.read(caption.group(2), shown));
+      }
+    }
+  }
+
+  private boolean hasFigures(Workload workload, int java) {
+    return workload.titles().stream().anyMatch(title -> !cell(title, Column.POOL, java).isEmpty());
   }
 
   private void read(List<String> headings, List<String> line) {
@@ -54,10 +64,10 @@ final class Table {
     }
   }
 
-  /** Drops all of this JDK's figures, so that the caption covers each one that is shown. */
-  void replace(int java, String caption, List<Row> rows) {
-    captions.put(java, caption);
-    cells.keySet().removeIf(place -> place.java() == java);
+  /** Replaces the workload's figures for the result's JDK. */
+  void put(Workload workload, Result result, List<Row> rows) {
+    int java = result.java();
+    conditions.computeIfAbsent(java, first -> new HashMap<>()).put(workload, result.conditions());
     for (Row row : rows) {
       for (Column column : Column.values()) {
         cells.put(new Place(row.title(), column.heading, java), column.cell(row));
@@ -65,8 +75,36 @@ final class Table {
     }
   }
 
-  Set<Integer> javas() {
-    return captions.keySet();
+  void remove(Workload workload, int java) {
+    conditions.getOrDefault(java, new HashMap<>()).remove(workload);
+    cells.keySet().removeIf(at -> at.java() == java && workload.titles().contains(at.title()));
+  }
+
+  /** Removes this JDK's figures that come from a machine with another number of cores. */
+  void removeOtherMachines(int java, int cores) {
+    Map.copyOf(conditions.getOrDefault(java, Map.of()))
+        .forEach(
+            (workload, how) -> {
+              if (Caption.cores(how) != cores) {
+                remove(workload, java);
+              }
+            });
+  }
+
+  /** The JDKs that have figures, in order. */
+  List<Integer> javas() {
+    return conditions.keySet().stream().filter(java -> !conditions.get(java).isEmpty()).toList();
+  }
+
+  /** The rows that have figures, in order. */
+  Map<String, Target> targetsByTitle() {
+    Map<String, Target> rows = new LinkedHashMap<>();
+    for (Workload workload : group.workloads()) {
+      if (conditions.values().stream().anyMatch(shown -> shown.containsKey(workload))) {
+        workload.targets.forEach(target -> rows.put(workload.title(target), target));
+      }
+    }
+    return rows;
   }
 
   /** Empty if there is no such figure. */
@@ -74,8 +112,12 @@ final class Table {
     return cells.getOrDefault(new Place(title, column.heading, java), "");
   }
 
+  /** Empty if there are no figures. */
   String markdown() {
-    Map<String, Target> targets = group.targetsByTitle();
+    Map<String, Target> targets = targetsByTitle();
+    if (targets.isEmpty()) {
+      return "";
+    }
     List<String> titles = List.copyOf(targets.keySet());
     List<List<String>> columns = new ArrayList<>();
     columns.add(column("Workload", titles, title -> title));
@@ -95,8 +137,11 @@ final class Table {
       text.append(line(columns, n));
     }
     text.append("\n");
-    captions.forEach((java, caption) -> text.append("- **JDK " + java + ".** " + caption + "\n"));
-    return text.toString();
+    for (int java : javas()) {
+      String caption = Caption.write(conditions.get(java), group.workloads(), java);
+      text.append("- **JDK " + java + ".** " + caption + "\n");
+    }
+    return text.append("\n").toString();
   }
 
   private static List<String> column(

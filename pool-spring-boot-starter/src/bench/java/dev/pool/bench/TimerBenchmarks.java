@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -47,16 +48,15 @@ public class TimerBenchmarks {
   private ScheduledExecutorService scheduler;
 
   static ScheduledExecutorService jdkScheduler(int threads) {
-    var jdk =
-        new ScheduledThreadPoolExecutor(
-            threads,
-            worker -> {
-              Thread thread = new Thread(worker);
-              thread.setDaemon(true);
-              return thread;
-            });
+    var jdk = new ScheduledThreadPoolExecutor(threads, TimerBenchmarks::daemon);
     jdk.setRemoveOnCancelPolicy(true);
     return jdk;
+  }
+
+  static Thread daemon(Runnable worker) {
+    Thread thread = new Thread(worker);
+    thread.setDaemon(true);
+    return thread;
   }
 
   @Setup
@@ -124,9 +124,11 @@ public class TimerBenchmarks {
   }
 
   private ScheduledExecutorService newScheduler() {
-    return contender.isPeer()
-        ? jdkScheduler(THREADS)
-        : ThreadPool.builder("bench").coreSize(THREADS).daemon(true).buildScheduled();
+    return switch (contender) {
+      case SCHEDULED -> jdkScheduler(THREADS);
+      case FORK_JOIN_TIMERS -> (ScheduledExecutorService) new ForkJoinPool(THREADS);
+      default -> ThreadPool.builder("bench").coreSize(THREADS).daemon(true).buildScheduled();
+    };
   }
 
   private static void fill(ScheduledExecutorService scheduler, int timers) {

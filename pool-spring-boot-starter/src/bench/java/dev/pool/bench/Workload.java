@@ -19,6 +19,9 @@ final class Workload {
   int warmUpFactor = 1;
   int minimumJava = 17;
 
+  /** Its point on a scaling curve, or 0. */
+  private int width;
+
   Workload(String name, String title, Class<?> benchmarks, String method) {
     this.name = name;
     this.title = title;
@@ -28,6 +31,24 @@ final class Workload {
   /** The title of this target's row. */
   String title(Target target) {
     return title + (targets.size() > 1 ? ": " + target.metric().label : "");
+  }
+
+  List<String> titles() {
+    return targets.stream().map(this::title).toList();
+  }
+
+  boolean isOnCurve() {
+    return width > 0;
+  }
+
+  /** Whether such a machine runs it: a curve doubles its width, and ends at the cores. */
+  boolean fits(int cores) {
+    return !isOnCurve() || width == cores || (width < cores && Integer.bitCount(width) == 1);
+  }
+
+  Workload width(int width) {
+    this.width = width;
+    return this;
   }
 
   /** Sets the JMH parameter of this name. */
