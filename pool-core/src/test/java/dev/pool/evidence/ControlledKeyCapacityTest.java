@@ -128,6 +128,55 @@ class ControlledKeyCapacityTest {
   }
 
   @Test
+  void placesSetAsideForFollowersKeepTheCapacityExact() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool = schedule.build(limited(-1, RejectionPolicy.discard()).queueCapacity(5));
+          CompletableFuture<String> gate = occupy(pool.forKey("key"));
+          pool.execute(() -> {});
+          schedule.race(() -> giveThree(pool.forKey("key")), () -> giveThree(pool));
+          assertThat(pool.stats().droppedCount()).isEqualTo(2);
+          assertThat(pool.stats().queueSize()).isEqualTo(5);
+          gate.complete("open");
+        });
+  }
+
+  private static void giveThree(PoolView view) {
+    for (int task = 0; task < 3; task++) {
+      view.execute(() -> {});
+    }
+  }
+
+  @Test
+  void followerThatItsWorkerTakesBesideACancelOrAStopHasOneFate() throws Exception {
+    for (boolean stop : new boolean[] {false, true}) {
+      Schedule.explore(
+          schedule -> {
+            ThreadPool pool = schedule.build(limited(-1, RejectionPolicy.abort()));
+            PoolView key = pool.forKey("key");
+            CompletableFuture<String> gate = occupy(key);
+            AtomicInteger fates = new AtomicInteger();
+            Future<?> next = key.submit(() -> {});
+            key.execute(fates::incrementAndGet);
+            key.execute(fates::incrementAndGet);
+            schedule.race(
+                () -> gate.complete("open"),
+                () -> {
+                  if (stop) {
+                    pool.shutdownNow().forEach(Runnable::run);
+                  } else {
+                    next.cancel(false);
+                  }
+                });
+            pool.close();
+            assertThat(next).isDone();
+            assertThat(fates).hasValue(2);
+            assertThat(pool.stats().queueSize()).isZero();
+          });
+    }
+  }
+
+  @Test
   void leaderThatIsEvictedAsAWorkerTakesItHasOneFate() throws Exception {
     for (int limit = 1; limit <= 2; limit++) {
       int waiting = limit;

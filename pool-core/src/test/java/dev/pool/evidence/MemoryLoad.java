@@ -10,6 +10,8 @@ import dev.pool.RejectionPolicy;
 import dev.pool.ScheduledThreadPool;
 import dev.pool.TaskGroup;
 import dev.pool.ThreadPool;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -127,6 +129,25 @@ enum MemoryLoad {
     }
   },
 
+  MANY_KEYS_AT_ONCE_THEN_NONE {
+    @Override
+    void run() throws Exception {
+      try (ThreadPool pool = builder().queueCapacity(-1).build()) {
+        assertThat(pool.submit(MemoryLoad::heapInUse).get() > 0).isTrue(); // Loads the classes.
+        long before = heapInUse();
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        pool.execute(gate::join);
+        for (int key = 0; key < 120_000; key++) {
+          pool.forKey(key).execute(MemoryLoad::nothing);
+        }
+        gate.complete(null);
+        assertThat(pool.awaitIdle(Duration.ofHours(1))).isTrue();
+        long kept = heapInUse() - before;
+        assertThat(kept).as("bytes kept").isLessThan(120_000 * 4);
+      }
+    }
+  },
+
   IDLE_KEYS {
     @Override
     void run() {
@@ -165,6 +186,14 @@ enum MemoryLoad {
     gate.complete(null);
     assertThat(waiting.get()).isEqualTo("ran");
     assertThat(pool.stats().droppedCount(DropReason.CANCELLED)).isEqualTo(cancels);
+  }
+
+  private static long heapInUse() {
+    System.gc();
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(part -> part.getType() == MemoryType.HEAP)
+        .mapToLong(part -> part.getCollectionUsage().getUsed())
+        .sum();
   }
 
   private static void nothing() {}

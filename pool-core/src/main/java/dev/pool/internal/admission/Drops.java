@@ -65,6 +65,9 @@ public final class Drops {
   /** Called by whoever ended the future of a job that had not started. Never throws. */
   public void settle(Job<?> job, DropReason reason) {
     Tasks.endWait(job);
+    if (reason == DropReason.EVICTED) {
+      lanes.leave(job); // While it is still queued, since its key may keep that place.
+    }
     if (!backlog.withdraw(job, reason)) {
       count(reason);
     }

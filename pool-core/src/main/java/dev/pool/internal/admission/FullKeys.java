@@ -1,22 +1,22 @@
 package dev.pool.internal.admission;
 
 import static dev.pool.internal.admission.Lane.memberOf;
-import static dev.pool.internal.sync.BriefLock.FREE;
 import static java.util.Objects.requireNonNull;
 
 import dev.pool.internal.admission.Lane.Member;
 import dev.pool.internal.base.Holds;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.queue.TaskQueue;
-import dev.pool.internal.sync.BriefLock;
-import dev.pool.internal.sync.Clock;
 import dev.pool.internal.task.Job;
 import dev.pool.internal.task.Tasks;
 import dev.pool.internal.worker.BlockedCallers;
+import dev.pool.internal.worker.BlockedCallers.Caller;
+import dev.pool.internal.worker.BlockedCallers.Need;
 import dev.pool.internal.worker.Roster;
 import dev.pool.internal.worker.Worker;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class FullKeys {
   private final RunState runState;
   private final TaskQueue queue;
-  private final BriefLock lock;
+  private final Lanes lanes;
   private final BlockedCallers blocked;
   private final Roster roster;
   private final Holds holds;
@@ -40,41 +40,40 @@ public final class FullKeys {
       Holds holds) {
     this.runState = runState;
     this.queue = queue;
-    this.lock = lanes.lock;
+    this.lanes = lanes;
     this.blocked = blocked;
     this.roster = roster;
     this.holds = holds;
   }
 
-  private static @Nullable Lane refusing(Runnable task) {
+  private static Need lackOf(Runnable task) {
     Member member = memberOf(task);
-    return member == null ? null : member.refusedBy;
+    return member == null || member.lacked == null ? Need.PLACE_OR_THREAD : member.lacked;
   }
 
   /** Whether the task's latest try has met the limit of its key. */
   public static boolean refused(Runnable task) {
-    return refusing(task) != null;
+    return lackOf(task) == Need.ROOM_IN_KEY;
   }
 
   /** Precedes a try that may fail before it gets as far as the key. */
   static void forgetRefusal(Runnable task) {
     Member member = memberOf(task);
     if (member != null) {
-      member.refusedBy = null;
+      member.lacked = null;
     }
   }
 
   private @Nullable Job<?> leaderBefore(Runnable task) {
-    Lane lane = refusing(task);
-    if (lane == null) {
+    if (!refused(task)) {
       return null;
     }
-    lock.lock();
-    try {
-      Member leader = lane.members.first();
+    Member member = requireNonNull(memberOf(task));
+    Lane guess = Lanes.guess(member);
+    synchronized (member.shelf) {
+      Lane lane = Lanes.laneFor(member, guess);
+      Member leader = lane == null ? null : lane.members.first();
       return leader == null ? null : leader.job;
-    } finally {
-      lock.state = FREE;
     }
   }
 
@@ -93,13 +92,12 @@ public final class FullKeys {
 
   /** Says what is full, without the key, which may be personal data. */
   Backlog.Fullness fullness(Runnable task) {
-    Lane lane = requireNonNull(refusing(task));
+    Member member = requireNonNull(memberOf(task));
+    Lane guess = Lanes.guess(member);
     int waiting;
-    lock.lock();
-    try {
-      waiting = lane.waiting(queue);
-    } finally {
-      lock.state = FREE;
+    synchronized (member.shelf) {
+      Lane lane = Lanes.laneFor(member, guess);
+      waiting = lane == null ? 0 : lane.waiting(queue);
     }
     int limit = runState.config().settings.queueCapacityPerKey();
     return new Backlog.Fullness(
@@ -118,22 +116,23 @@ public final class FullKeys {
   /** Accepts the task in exchange for the oldest of its key, which {@code drop} then gets. */
   Eviction evictFor(Runnable task, Consumer<Job<?>> drop) {
     Member newcomer = requireNonNull(memberOf(task));
-    Lane lane = requireNonNull(newcomer.refusedBy);
     Eviction[] outcome = {Eviction.TRY_AGAIN};
     // Between the exchange and the drop, the evicted task is nowhere. Without the hold:
     //   this thread: takes it out of its line
     //   another:     shuts the pool down, which terminates with that future pending
-    holds.during(() -> outcome[0] = exchange(lane, newcomer, drop));
+    holds.during(() -> outcome[0] = exchange(newcomer, drop));
     return outcome[0];
   }
 
-  private Eviction exchange(Lane lane, Member newcomer, Consumer<Job<?>> drop) {
+  private Eviction exchange(Member newcomer, Consumer<Job<?>> drop) {
+    Lane guess = Lanes.guess(newcomer);
     Member oldest;
-    lock.lock();
-    try {
-      oldest = lane.oldestWaiting(queue);
-      // Under the lock, so that a shutdownNow that lists the line finds the newcomer in it.
-      if (oldest == null
+    synchronized (newcomer.shelf) {
+      Lane lane = Lanes.laneFor(newcomer, guess);
+      oldest = lane == null ? null : lane.oldestWaiting(queue);
+      // Under the monitor, so that a shutdownNow that lists the line finds the newcomer in it.
+      if (lane == null
+          || oldest == null
           || queue.isClosed()
           || !lane.isFull(queue, runState.config().capacityPerKey)) {
         return Eviction.TRY_AGAIN;
@@ -141,66 +140,68 @@ public final class FullKeys {
       if (Tasks.carriesForeignFuture(oldest.job)) {
         return Eviction.OLDEST_IS_FOREIGN;
       }
-      if (!lane.displace(oldest, newcomer, queue)) {
+      if (!displace(lane, oldest, newcomer)) {
         return Eviction.TRY_AGAIN;
       }
-    } finally {
-      lock.state = FREE;
     }
     drop.accept(oldest.job);
     return Eviction.DONE;
   }
 
   /**
-   * Waits until an attempt succeeds: among the callers of its key while that is full, and else
-   * among those of the pool. So room for one key wakes no caller of another.
+   * Lets a newcomer in at the back for the oldest waiting member, in places that the line holds
+   * already. Returns false, having changed nothing, if a thread has taken that member.
+   *
+   * <p>A leader's place in the queue goes to the next in line. If that one had to queue anew, a key
+   * that is flooded would lose each leader before it reached the front, and so never run.
+   */
+  private boolean displace(Lane lane, Member oldest, Member newcomer) {
+    // First, since a worker can take the heir as soon as it is in the queue.
+    lanes.append(lane, newcomer, 0);
+    Member heir = requireNonNull(lane.members.after(oldest));
+    boolean done = false;
+    try {
+      done = oldest.reserved || queue.replace(oldest.job, heir.job);
+      if (done && !oldest.reserved) {
+        lanes.followers.remove(heir);
+      }
+      return done;
+    } finally {
+      Member leaving = done ? oldest : newcomer;
+      lanes.followers.remove(leaving);
+      lane.unlink(leaving);
+    }
+  }
+
+  /**
+   * Waits until an attempt succeeds. A keyed task's caller also stands in its key's line, where the
+   * first hears when the key has room or is free. So that wakes no caller of another key.
    */
   boolean awaitRoom(Runnable task, BooleanSupplier attempt, long deadline)
       throws InterruptedException {
-    Wait wait = new Wait(task, attempt);
-    boolean inTime = true;
-    while (inTime && !wait.admitted) {
-      Lane lane = refusing(task);
-      long patience = Math.max(0, deadline - Clock.now());
+    Supplier<Need> lack = () -> lackOf(task);
+    if (Tasks.key(task) == null) {
+      return blocked.await(new Caller(), attempt, lack, deadline);
+    }
+    Member member = lanes.memberFor((Job<?>) task);
+    Lane.Waiter self = new Lane.Waiter();
+    Lane lane = Lanes.guess(member);
+    synchronized (member.shelf) {
+      lane = Lanes.laneFor(member, lane);
       if (lane == null) {
-        inTime = blocked.await(wait::tryInPoolsLine, Tasks.key(task) != null, patience);
-      } else {
-        BlockedCallers known = lane.callers;
-        BlockedCallers line = known == null ? new BlockedCallers(queue) : known;
-        inTime = blocked.awaitIn(line, () -> wait.tryIn(line), patience);
+        lane = lanes.newLane(member);
+        lane.expectWaiters();
+        member.shelf.add(lane);
       }
-      inTime &= Clock.now() < deadline;
+      lane.addWaiter(self);
     }
-    return wait.admitted;
-  }
-
-  /** Its tries return whether to leave the line: with the task accepted, or for another line. */
-  private static final class Wait {
-    private final Runnable task;
-    private final BooleanSupplier attempt;
-    boolean admitted;
-
-    Wait(Runnable task, BooleanSupplier attempt) {
-      this.task = task;
-      this.attempt = attempt;
-    }
-
-    boolean tryInPoolsLine() {
-      admitted = attempt.getAsBoolean();
-      return admitted || refused(task);
-    }
-
-    boolean tryIn(BlockedCallers line) {
-      Lane lane;
-      // Try again once the lane knows this line. Otherwise:
-      //   caller: finds the key full
-      //   worker: starts its leader, and sees no callers
-      //   caller: tells the lane of its line, and sleeps beside the room
-      do {
-        admitted = attempt.getAsBoolean();
-        lane = admitted ? null : refusing(task);
-      } while (lane != null && lane.adopt(line));
-      return lane == null || lane.callers != line;
+    try {
+      return blocked.await(self.caller, attempt, lack, deadline);
+    } finally {
+      synchronized (member.shelf) {
+        lane.removeWaiter(self);
+      }
+      lane.wakeCaller(); // This caller may have left room unused.
     }
   }
 }

@@ -1,110 +1,141 @@
 package dev.pool.internal.admission;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.sync.Chain;
 import dev.pool.internal.task.Job;
 import dev.pool.internal.task.Tasks;
 import dev.pool.internal.task.Turn;
 import dev.pool.internal.timer.Chore;
-import dev.pool.internal.worker.BlockedCallers;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import dev.pool.internal.worker.BlockedCallers.Caller;
+import dev.pool.internal.worker.BlockedCallers.Need;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One key's line. Once it is empty it is never used again. The lock of {@link Lanes} guards its
- * members. As a chore, it does what is left after a leader has gone.
+ * One key's line. It is forgotten once it has neither tasks nor callers, and never used again. The
+ * monitor of its {@link Shelf} guards it. As a chore, it queues a leader that met a full heap.
  */
 abstract class Lane extends Chore {
-  /** A user's key with its hash at submission, so that a key that changes leaves nothing behind. */
-  static final class Key {
-    final int hash;
-
-    /** Null once its line is empty. Then it equals only itself, and asks the user nothing. */
-    volatile @Nullable Object given;
-
-    Key(@Nullable Object given, int hash) {
-      this.given = given;
-      this.hash = hash;
-    }
-
-    @Override
-    public int hashCode() {
-      return hash;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      Object mine = given;
-      Object theirs = other instanceof Key key ? key.given : null;
-      return other == this
-          || (mine != null && theirs != null && (mine == theirs || mine.equals(theirs)));
-    }
-  }
-
   /** A keyed job's place in its line. */
   static final class Member extends Chain.Link implements Turn {
-    final Key key;
     final Job<?> job;
 
-    /** Read without the lock only as a hint. */
+    /** The key's hash at submission, so that a key that changes leaves nothing behind. */
+    final int hash;
+
+    final Shelf shelf;
+
+    /** Read without the monitor only as a hint. */
     @Nullable Lane lane;
 
     /** Whether it holds a reserved place. A leader does only if it could not be queued. */
     boolean reserved;
 
+    /** It is being placed as a first leader, by a thread that holds this object's monitor. */
+    boolean opening;
+
+    /** It is being evicted for the age of its followers, so they keep its place in the queue. */
+    boolean passesTurnOn;
+
     long ticket;
+    Followers.@Nullable Rank rank;
 
-    /** The line whose limit its latest try has met, if any. Only its caller uses this. */
-    @Nullable Lane refusedBy;
+    /** What its latest try has lacked, if that was for its key. Only its caller uses this. */
+    @Nullable Need lacked;
 
-    Member(Object key, Job<?> job) {
-      this.key = new Key(key, key.hashCode());
+    Member(Job<?> job, int hash, Shelf shelf) {
       this.job = job;
+      this.hash = hash;
+      this.shelf = shelf;
     }
+
+    @Override
+    public boolean holdsOthersUp() {
+      synchronized (shelf) {
+        return lane != null && lane.members.size() > 1;
+      }
+    }
+
+    /** Without this wait, a task could be refused for a key whose only leader is being refused. */
+    synchronized void awaitOpening() {}
   }
 
-  private static final AtomicReferenceFieldUpdater<Lane, @Nullable BlockedCallers> CALLERS =
-      AtomicReferenceFieldUpdater.newUpdater(Lane.class, BlockedCallers.class, "callers");
+  /** A caller that waits for room for a task of this key. */
+  static final class Waiter extends Chain.Link {
+    final Caller caller = new Caller();
+  }
 
-  final Key key;
+  // Final, because a search without the monitor may be the first to see them.
+  final Object key;
+  final int hash;
+  final Shelf shelf;
+
   final Chain<Member> members = new Chain<>();
+  private @Nullable Chain<Waiter> waiters;
+  private volatile @Nullable Waiter firstWaiter;
 
-  /** Its first leader is being placed, by a thread that holds this object's monitor. */
-  volatile boolean opening = true;
+  // Its place in the shelf's tree.
+  @Nullable Lane parent;
+  @Nullable Lane left;
+  @Nullable Lane right;
+  int kind;
+  int weight;
 
-  /** Who waits for this key to have room. They pass from each line of the key to the next. */
-  volatile @Nullable BlockedCallers callers;
-
-  Lane(Key key) {
+  Lane(Object key, int hash, Shelf shelf) {
     this.key = key;
+    this.hash = hash;
+    this.shelf = shelf;
   }
 
   static @Nullable Member memberOf(@Nullable Runnable task) {
     return task == null ? null : (Member) Tasks.turn(task);
   }
 
-  /** Without this wait, a task could be refused for a key whose only leader is being refused. */
-  final synchronized void awaitOpening() {}
-
-  /** Returns false if it has its callers already. */
-  final boolean adopt(BlockedCallers line) {
-    return CALLERS.compareAndSet(this, null, line);
+  final void link(Member member) {
+    member.lane = this;
+    member.lacked = null;
+    members.addLast(member);
   }
 
-  /** Says that one task fewer waits. */
-  final void wakeCaller() {
-    BlockedCallers line = callers;
-    if (line != null) {
-      line.signal();
+  final void unlink(Member member) {
+    member.lane = null;
+    members.remove(member);
+    forgetIfUnused();
+  }
+
+  /** Allocates what {@link #addWaiter} needs. */
+  final Chain<Waiter> expectWaiters() {
+    if (waiters == null) {
+      waiters = new Chain<>();
+    }
+    return waiters;
+  }
+
+  final void addWaiter(Waiter waiter) {
+    Chain<Waiter> line = expectWaiters();
+    line.addLast(waiter);
+    firstWaiter = line.first();
+  }
+
+  final void removeWaiter(Waiter waiter) {
+    if (waiters != null) {
+      waiters.remove(waiter);
+      firstWaiter = waiters.first();
+    }
+    forgetIfUnused();
+  }
+
+  private void forgetIfUnused() {
+    if (members.size() == 0 && firstWaiter == null) {
+      shelf.remove(this);
     }
   }
 
-  final void link(Member member) {
-    member.lane = this;
-    member.refusedBy = null;
-    members.addLast(member);
+  /** Says that one task fewer waits, or that the key is free. It needs no monitor. */
+  final void wakeCaller() {
+    Waiter first = firstWaiter;
+    if (first != null) {
+      first.caller.wake();
+    }
   }
 
   /** Counts as the queue does: a leader that a thread has taken waits no more. */
@@ -121,31 +152,5 @@ abstract class Lane extends Chore {
   final @Nullable Member oldestWaiting(TaskQueue queue) {
     Member leader = members.first();
     return leader == null || waiting(queue) == members.size() ? leader : members.after(leader);
-  }
-
-  /**
-   * Lets a newcomer in at the back for the oldest waiting member, in places that the line holds
-   * already. Returns false, having changed nothing, if a thread has taken that member.
-   *
-   * <p>A leader's place in the queue goes to the next in line. If that one had to queue anew, a key
-   * that is flooded would lose each leader before it reached the front, and so never run.
-   */
-  final boolean displace(Member oldest, Member newcomer, TaskQueue queue) {
-    Member next = members.after(oldest);
-    Member heir = next == null ? newcomer : next;
-    newcomer.ticket = requireNonNull(members.last()).ticket;
-    newcomer.reserved = true;
-    link(newcomer); // First, since a worker can take the heir as soon as it is in the queue.
-    boolean done = false;
-    try {
-      done = oldest.reserved || queue.replace(oldest.job, heir.job);
-      heir.reserved &= !done || oldest.reserved;
-      return done;
-    } finally {
-      Member leaving = done ? oldest : newcomer;
-      members.remove(leaving);
-      leaving.lane = null;
-      leaving.reserved = false;
-    }
   }
 }

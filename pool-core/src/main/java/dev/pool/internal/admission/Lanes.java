@@ -1,120 +1,191 @@
 package dev.pool.internal.admission;
 
 import static dev.pool.internal.admission.Lane.memberOf;
-import static dev.pool.internal.sync.BriefLock.FREE;
 import static java.util.Objects.requireNonNull;
 
 import dev.pool.QueueOrder;
 import dev.pool.internal.admission.Lane.Member;
+import dev.pool.internal.base.Config;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.queue.TaskQueue;
-import dev.pool.internal.queue.TaskQueue.Candidate;
-import dev.pool.internal.sync.BriefLock;
 import dev.pool.internal.task.Job;
 import dev.pool.internal.task.Tasks;
 import dev.pool.internal.timer.Notifier;
-import dev.pool.internal.worker.Roster;
+import dev.pool.internal.worker.BlockedCallers.Need;
+import dev.pool.internal.worker.Worker;
 import dev.pool.internal.worker.Workers;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the tasks of each key in a line. Only a line's leader is in the queue or running; each
- * follower holds a reserved place in the queue. When the leader leaves, the next joins the back of
- * the queue, so a busy key cannot starve the others. An empty line is forgotten.
+ * follower holds a reserved place in the queue. When the leader leaves, its worker takes the next
+ * if its {@link dev.pool.internal.worker.Stint} allows. Otherwise that joins the back of the queue,
+ * so a busy key cannot starve the others.
  *
- * <p>The user's {@code equals} and {@code hashCode} run only as a task is submitted.
+ * <p>No lock here is shared by all keys. A shelf's monitor is taken before the queue's lock, and no
+ * thread is started or woken under it. The user's key is asked only as a task is submitted.
  */
 public final class Lanes {
+  /** How a try to join a line has ended. */
+  enum Joined {
+    BEHIND_OTHERS,
+    /** It leads and is in the queue, but no worker has been told. */
+    QUEUED,
+    /** It would lead, and needs a place found for it. */
+    UNPLACED,
+    REFUSED
+  }
+
   private final RunState runState;
   private final TaskQueue queue;
   private final Workers workers;
-  private final Roster roster;
   private final Notifier notifier;
-  private final Map<Lane.Key, Lane> lanes = new ConcurrentHashMap<>();
+  private final Shelves shelves = new Shelves();
+  final Followers followers;
 
-  /** Guards the links of all lanes and members. The map, which calls the keys, is used outside. */
-  final BriefLock lock = new BriefLock();
-
-  public Lanes(
-      RunState runState, TaskQueue queue, Workers workers, Roster roster, Notifier notifier) {
+  public Lanes(RunState runState, TaskQueue queue, Workers workers, Notifier notifier) {
     this.runState = runState;
     this.queue = queue;
     this.workers = workers;
-    this.roster = roster;
     this.notifier = notifier;
+    this.followers = new Followers(queue, shelves);
   }
 
-  private Lane newLane(Lane.Key key) {
-    return new Lane(new Lane.Key(key.given, key.hash)) {
+  /** Returns the member of a keyed job that is being submitted. */
+  Member memberFor(Job<?> job) {
+    Member member = memberOf(job);
+    if (member == null) {
+      int hash = keyOf(job).hashCode();
+      member = new Member(job, hash, shelves.of(hash));
+      Tasks.turn(job, member);
+    }
+    return member;
+  }
+
+  private static Object keyOf(Job<?> job) {
+    return requireNonNull(Tasks.key(job));
+  }
+
+  /** Precedes the shelf's monitor, under which {@link #laneFor} gets the result. */
+  static @Nullable Lane guess(Member member) {
+    return member.shelf.guess(keyOf(member.job), member.hash);
+  }
+
+  /** Returns the line that a job which is being submitted would join, if there is one. */
+  static @Nullable Lane laneFor(Member member, @Nullable Lane guess) {
+    return guess != null && member.shelf.holds(guess)
+        ? guess
+        : member.shelf.find(keyOf(member.job), member.hash);
+  }
+
+  /** Returns an empty line for a job's key, which is on no shelf yet. */
+  Lane newLane(Member member) {
+    return new Lane(keyOf(member.job), member.hash, member.shelf) {
       @Override
       protected void perform() {
-        tend(this);
+        synchronized (shelf) {
+          promote(this);
+        }
+        workers.signal();
       }
     };
   }
 
+  /** Makes one try to join the key's line, or to lead it from the queue. */
+  Joined joinOrQueue(Job<?> job, int overdraft) {
+    return join(memberFor(job), overdraft, true);
+  }
+
   /** Makes one try to join the key's line; {@code lead} places the job if the line is empty. */
   boolean join(Job<?> job, int overdraft, BooleanSupplier lead) {
-    Member member = memberOf(job);
-    if (member == null) {
-      member = new Member(requireNonNull(Tasks.key(job)), job);
-      Tasks.turn(job, member);
-    }
-    while (true) {
-      Lane lane = lanes.get(member.key);
-      if (lane == null) {
-        Lane fresh = newLane(member.key);
-        synchronized (fresh) {
-          boolean placed = false;
-          try {
-            fresh.link(member);
-            if (lanes.putIfAbsent(fresh.key, fresh) == null) {
-              placed = lead.getAsBoolean();
-              return placed;
-            }
-          } finally {
-            if (placed) {
-              fresh.opening = false;
-            } else {
-              leave(job);
-            }
-          }
-        }
-        continue;
+    Member member = memberFor(job);
+    synchronized (member) {
+      Joined joined = join(member, overdraft, false);
+      if (joined != Joined.UNPLACED) {
+        return joined == Joined.BEHIND_OTHERS;
       }
-      if (lane.opening) {
-        lane.awaitOpening();
-      }
-      lock.lock();
+      boolean placed = false;
       try {
-        if (lane.members.size() > 0) {
-          return follow(lane, member, overdraft);
-        }
+        placed = lead.getAsBoolean();
+        return placed;
       } finally {
-        lock.state = FREE;
+        if (!placed) {
+          leave(member, null, false);
+        }
+        member.opening = false;
       }
     }
   }
 
+  private Joined join(Member member, int overdraft, boolean intoQueue) {
+    while (true) {
+      Lane guess = guess(member);
+      Member leader;
+      synchronized (member.shelf) {
+        Lane lane = laneFor(member, guess);
+        leader = lane == null ? null : lane.members.first();
+        if (lane == null || leader == null) {
+          return lead(lane, member, overdraft, intoQueue);
+        }
+        if (!leader.opening) {
+          return follow(lane, member, overdraft) ? Joined.BEHIND_OTHERS : Joined.REFUSED;
+        }
+      }
+      leader.awaitOpening();
+    }
+  }
+
+  private Joined lead(@Nullable Lane empty, Member member, int overdraft, boolean intoQueue) {
+    Lane lane = empty;
+    if (lane == null) {
+      lane = newLane(member);
+      member.shelf.add(lane);
+    }
+    lane.link(member);
+    if (!intoQueue) {
+      member.opening = true;
+      return Joined.UNPLACED;
+    }
+    boolean queued = false;
+    try {
+      queued = queue.offer(member.job, overdraft);
+    } finally {
+      if (!queued) {
+        lane.unlink(member);
+      }
+    }
+    return queued ? Joined.QUEUED : Joined.UNPLACED;
+  }
+
   private boolean follow(Lane lane, Member member, int overdraft) {
-    member.refusedBy = lane.isFull(queue, runState.config().capacityPerKey) ? lane : null;
-    if (member.refusedBy != null) {
+    if (lane.isFull(queue, runState.config().capacityPerKey)) {
+      member.lacked = Need.ROOM_IN_KEY;
       return false;
     }
-    member.ticket = queue.reserve(overdraft);
-    if (member.ticket == TaskQueue.REFUSED) {
+    long ticket = queue.reserve(overdraft);
+    if (ticket == TaskQueue.REFUSED) {
+      member.lacked = Need.PLACE;
       return false;
     }
+    try {
+      append(lane, member, ticket);
+    } finally {
+      if (!member.reserved) {
+        queue.release();
+      }
+    }
+    return true;
+  }
+
+  /** Puts a member at the back of a line, on a place that is reserved. It may throw. */
+  void append(Lane lane, Member member, long ticket) {
+    // Tickets that were drawn at the same time can be out of order.
+    member.ticket = Math.max(ticket, requireNonNull(lane.members.last()).ticket);
+    followers.add(member);
     member.reserved = true;
     lane.link(member);
-    return true;
   }
 
   /** Notes that a job's task is about to run, which leaves its key room for one more. */
@@ -126,110 +197,117 @@ public final class Lanes {
     }
   }
 
-  /** Takes a job whose task has returned out of its line. Never throws. */
-  public void finished(Job<?> job) {
-    leave(job, false);
+  /**
+   * Takes a job whose task has returned out of its line. A worker that is given may be given the
+   * next, and must then run it at once. Never throws.
+   */
+  public void finished(Job<?> job, @Nullable Worker worker) {
+    Job<?> next = leave(requireNonNull(memberOf(job)), worker, true);
+    if (worker != null) {
+      worker.stint.goOnWith(next);
+    }
   }
 
   /** Takes a job that will never run out of its line, if it is in one. Never throws. */
   void leave(Job<?> job) {
-    leave(job, true);
+    Member member = memberOf(job);
+    if (member != null) {
+      leave(member, null, true);
+    }
   }
 
-  private void leave(Job<?> job, boolean waited) {
-    Member member = memberOf(job);
-    if (member == null) {
-      return;
-    }
+  /** Returns the next job of the line if the worker is to run it. */
+  private @Nullable Job<?> leave(Member member, @Nullable Worker worker, boolean wakesCaller) {
     Lane lane;
-    boolean led;
+    Member heir;
     boolean promoted;
-    lock.lock();
-    try {
+    synchronized (member.shelf) {
       lane = member.lane;
       if (lane == null) {
-        return;
+        return null;
       }
-      led = lane.members.first() == member;
-      unlink(lane, member);
-      promoted = led && tryToPromote(lane);
-    } finally {
-      lock.state = FREE;
+      heir = lane.members.first() == member ? lane.members.after(member) : null;
+      if (member.reserved) {
+        release(member);
+      } else if (heir != null && keepsTurn(member, heir)) {
+        release(heir);
+      } else {
+        // A follower can be made leader, and queued, just after its drop has looked in the queue.
+        queue.remove(member.job);
+      }
+      lane.unlink(member);
+      if (heir != null && heir.reserved && worker != null && mayGoOn(worker)) {
+        release(heir);
+        return heir.job;
+      }
+      promoted = heir != null && tryToPromote(lane);
     }
-    if (waited) {
+    if (wakesCaller) {
       lane.wakeCaller();
     }
     if (promoted) {
       workers.signal();
-    } else if (led) {
+    } else if (heir != null) {
       notifier.tryHere(lane);
     }
+    return null;
   }
 
-  private void unlink(Lane lane, Member member) {
-    member.lane = null;
-    lane.members.remove(member);
-    if (member.reserved) {
-      queue.release();
-    } else {
-      // A follower can be made leader, and queued, just after its drop has looked in the queue.
-      queue.remove(member.job);
-    }
-    if (lane.members.size() == 0) {
-      lane.key.given = null;
-    }
+  private void release(Member member) {
+    followers.remove(member);
+    queue.release();
+  }
+
+  /** Queued anew, a flooded key would lose each leader before it reached the front. */
+  private boolean keepsTurn(Member evicted, Member heir) {
+    return evicted.passesTurnOn
+        && !runState.isStopped()
+        && Tasks.priority(evicted.job) == Tasks.priority(heir.job) // Or it would allocate.
+        && queue.replace(evicted.job, heir.job);
+  }
+
+  private boolean mayGoOn(Worker worker) {
+    Config config = runState.config();
+    // One thread keeps the order of arrival, and no task passes one of a higher priority.
+    boolean mayOvertake = config.max > 1 && config.settings.queueOrder() == QueueOrder.FIFO;
+    // A worker that has lent its place may have to wait for it, perhaps for this key.
+    return !worker.spare
+        && !worker.hasLent
+        && !worker.hasRelatives()
+        && RunState.isRunningWithin(runState.word(), config.max)
+        && notifier.untilStandIn() != 0
+        && worker.stint.mayGoOn(queue, mayOvertake);
   }
 
   private boolean tryToPromote(Lane lane) {
     try {
-      return promote(lane);
+      promote(lane);
+      return true;
     } catch (VirtualMachineError noRoom) {
       return false;
     }
   }
 
-  /** Under the lock, queues a leader that is not queued yet. After shutdownNow none moves. */
-  private boolean promote(Lane lane) {
+  /** Under the monitor, queues a leader that is not queued yet. After shutdownNow none moves. */
+  private void promote(Lane lane) {
     Member leader = lane.members.first();
-    if (leader == null || !leader.reserved || runState.isStopped()) {
-      return false;
+    if (leader != null && leader.reserved && !runState.isStopped()) {
+      queue.append(leader.job, true);
+      followers.remove(leader);
     }
-    queue.append(leader.job, true);
-    leader.reserved = false;
-    return true;
-  }
-
-  /** Does what is left after a leader has gone, and may allocate. */
-  private void tend(Lane lane) {
-    if (lane.key.given == null) {
-      lanes.remove(lane.key, lane);
-      return;
-    }
-    lock.lock();
-    try {
-      promote(lane);
-    } finally {
-      lock.state = FREE;
-    }
-    workers.signal();
-  }
-
-  /** Whether this task, which is being submitted, would have to wait behind its key. */
-  boolean isKeyBusy(Runnable task) {
-    Member member = memberOf(task);
-    return member != null && lanes.containsKey(member.key);
   }
 
   /** Returns the last job of the line that this task, which is being submitted, would join. */
   @Nullable Runnable lastBefore(Runnable task) {
     Member member = memberOf(task);
-    Lane lane = member == null ? null : lanes.get(member.key);
-    lock.lock();
-    try {
+    if (member == null) {
+      return null;
+    }
+    Lane guess = guess(member);
+    synchronized (member.shelf) {
+      Lane lane = laneFor(member, guess);
       Member last = lane == null ? null : lane.members.last();
       return last == null ? null : last.job;
-    } finally {
-      lock.state = FREE;
     }
   }
 
@@ -239,51 +317,13 @@ public final class Lanes {
     if (member == null) {
       return task;
     }
-    lock.lock();
-    try {
+    synchronized (member.shelf) {
       return member.lane == null ? task : requireNonNull(member.lane.members.first()).job;
-    } finally {
-      lock.state = FREE;
     }
-  }
-
-  /** Returns followers among which is the one that should be evicted first. */
-  Stream<Candidate> evictable() {
-    if (runState.config().settings.queueOrder() == QueueOrder.PRIORITY) {
-      return followers();
-    }
-    // By arrival, only the first behind a running task can be older than all that are queued.
-    return roster.stream()
-        .flatMap(worker -> Stream.ofNullable(memberOf(worker.job())))
-        .flatMap(member -> Stream.ofNullable(member.lane))
-        .flatMap(lane -> followers(lane, 1));
   }
 
   /** Returns the jobs that wait outside the queue, in order of arrival. */
   public List<Runnable> followersByArrival() {
-    return followers()
-        .sorted(Comparator.comparingLong(Candidate::ticket))
-        .map(Candidate::task)
-        .toList();
-  }
-
-  private Stream<Candidate> followers() {
-    return lanes.values().stream().flatMap(lane -> followers(lane, Integer.MAX_VALUE));
-  }
-
-  private Stream<Candidate> followers(Lane lane, int most) {
-    List<Candidate> found = new ArrayList<>();
-    lock.lock();
-    try {
-      Member next = lane.members.first();
-      for (; next != null && found.size() < most; next = lane.members.after(next)) {
-        if (next.reserved) {
-          found.add(new Candidate(next.job, Tasks.priority(next.job), next.ticket));
-        }
-      }
-    } finally {
-      lock.state = FREE;
-    }
-    return found.stream();
+    return followers.byArrival();
   }
 }

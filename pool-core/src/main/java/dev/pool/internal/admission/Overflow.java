@@ -20,7 +20,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Deals with a task whose first try has failed, and does what a rejection policy can choose. */
@@ -165,7 +164,7 @@ public final class Overflow implements RejectedTask.Choices {
       }
       // In a queue that was shrunk below its length, one newcomer still costs one task.
       overdraft = Math.max(0, queue.size() - capacity);
-      Candidate victim = nextToEvict();
+      Candidate victim = lanes.followers.nextToEvict();
       if (victim == null) {
         emptyLooks++;
         LockSupport.parkNanos(this, NAP_NANOS);
@@ -194,12 +193,6 @@ public final class Overflow implements RejectedTask.Choices {
         task,
         " The oldest task is a Future made elsewhere, so evicting it would hang its waiters.",
         null);
-  }
-
-  private @Nullable Candidate nextToEvict() {
-    return Stream.concat(Stream.ofNullable(queue.nextToEvict()), lanes.evictable())
-        .min(Candidate.EVICTION_ORDER)
-        .orElse(null);
   }
 
   @Override

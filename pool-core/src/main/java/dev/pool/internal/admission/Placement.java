@@ -40,11 +40,24 @@ public final class Placement {
 
   /** Only with {@code mayGrow} does it start a thread beyond the core size. */
   public boolean place(Runnable task, int overdraft, boolean mayGrow) {
-    if (Tasks.key(task) == null) {
-      return placeOnThreadOrInQueue(task, overdraft, mayGrow);
+    return Tasks.key(task) == null
+        ? placeOnThreadOrInQueue(task, overdraft, mayGrow)
+        : placeKeyed((Job<?>) task, overdraft, mayGrow);
+  }
+
+  private boolean placeKeyed(Job<?> job, int overdraft, boolean mayGrow) {
+    boolean hasItsThreads = runState.workers() >= runState.config().willingSize;
+    Lanes.Joined joined = hasItsThreads ? lanes.joinOrQueue(job, overdraft) : Lanes.Joined.UNPLACED;
+    if (joined == Lanes.Joined.BEHIND_OTHERS) {
+      return true;
     }
-    if (lanes.join(
-        (Job<?>) task, overdraft, () -> placeOnThreadOrInQueue(task, overdraft, mayGrow))) {
+    if (joined == Lanes.Joined.QUEUED) {
+      if (idle.wakeOne() || keepsQueued(job)) {
+        return true;
+      }
+      lanes.leave(job);
+    } else if (joined == Lanes.Joined.UNPLACED
+        && lanes.join(job, overdraft, () -> placeOnThreadOrInQueue(job, overdraft, mayGrow))) {
       return true;
     }
     if (queue.hasTask()) {

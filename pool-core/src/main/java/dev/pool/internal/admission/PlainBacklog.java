@@ -44,7 +44,7 @@ public final class PlainBacklog implements Backlog {
 
   @Override
   public boolean idleWorkerHelps(Runnable task) {
-    return !lanes.isKeyBusy(task);
+    return lanes.lastBefore(task) == null;
   }
 
   @Override

@@ -39,6 +39,7 @@ import dev.pool.internal.schedule.ScheduledBacklog;
 import dev.pool.internal.schedule.Scheduler;
 import dev.pool.internal.sizing.Sizer;
 import dev.pool.internal.sync.Headroom;
+import dev.pool.internal.task.Activity;
 import dev.pool.internal.task.Deadlines;
 import dev.pool.internal.task.Envelopes;
 import dev.pool.internal.task.HeldFailure;
@@ -156,7 +157,7 @@ public final class Engine {
             log,
             events);
 
-    lanes = new Lanes(runState, queue, workers, roster, notifier);
+    lanes = new Lanes(runState, queue, workers, notifier);
     WaitWatch waitWatch = new WaitWatch(reminders, notifier, roster, this::lookAtWaits);
     Families families = new Families(roster, queue, envelopes, waitWatch::wake);
     lending =
@@ -357,8 +358,8 @@ public final class Engine {
     }
 
     @Override
-    public void finished(Job<?> job) {
-      lanes.finished(job);
+    public void finished(Job<?> job, @Nullable Activity worker) {
+      lanes.finished(job, (Worker) worker);
       placeFreed();
     }
 

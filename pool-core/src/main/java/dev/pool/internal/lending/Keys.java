@@ -2,6 +2,7 @@ package dev.pool.internal.lending;
 
 import dev.pool.internal.task.Job;
 import dev.pool.internal.task.Tasks;
+import dev.pool.internal.task.Turn;
 import dev.pool.internal.worker.Roster;
 import dev.pool.internal.worker.Worker;
 import java.util.ArrayDeque;
@@ -33,10 +34,12 @@ final class Keys {
   void refuseIfBehindOwnKey(Worker worker) {
     Wait wait = Wait.of(worker);
     Job<?> own = worker.job();
+    Turn turn = own == null ? null : Tasks.turn(own);
     if (wait != null
         && wait.endless
         && own != null
-        && Tasks.key(own) != null
+        && turn != null
+        && turn.holdsOthersUp()
         && leadsTo(wait, own)) {
       wait.refuse("the awaited task is queued behind the key of the task that waits for it.");
     }

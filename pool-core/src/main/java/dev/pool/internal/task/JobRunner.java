@@ -189,7 +189,8 @@ public final class JobRunner {
       worker.job(null);
     }
     if (Tasks.turn(job) != null) {
-      owner.finished(job);
+      // The key's next task must not wait for a listener, which may take any time.
+      owner.finished(job, listeners.isEmpty() ? worker : null);
     }
     job.afterRun();
   }

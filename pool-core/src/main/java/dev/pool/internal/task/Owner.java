@@ -17,8 +17,8 @@ public interface Owner {
   /** A thread has claimed the job, and its task is about to run. */
   void started(Job<?> job, boolean byHand);
 
-  /** The task of a job with a key has really returned. */
-  void finished(Job<?> job);
+  /** The task of a job with a key has really returned. The worker, if any, is free for its next. */
+  void finished(Job<?> job, @Nullable Activity worker);
 
   /** The job's future has ended before its task started. */
   void neverRuns(Job<?> job, DropReason reason);

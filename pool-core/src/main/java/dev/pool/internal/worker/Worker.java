@@ -14,6 +14,8 @@ public final class Worker extends Activity {
   /** Whether it waits for the spares that came after it to leave. */
   public volatile boolean awaitsPlace;
 
+  public final Stint stint = new Stint();
+
   /** Where it waits for tasks. */
   final Berth berth = new Berth();
 

@@ -72,6 +72,7 @@ public final class WorkerLoop {
     try {
       roster.identify(worker);
       ThreadTraits traits = new ThreadTraits();
+      runFound(worker, worker.stint.take(), traits); // An error may have come between two tasks.
       while (runFound(
           worker, worker.spare ? counted(loans.nextFor(worker)) : search(worker), traits)) {
         if (!worker.spare) {
@@ -120,15 +121,19 @@ public final class WorkerLoop {
     }
   }
 
-  private void runTask(Worker worker, Runnable task, ThreadTraits traits) {
-    // An interrupt left by the last task is not for this one, but one sent by shutdownNow is.
-    // Clear first and look second, or the clearing could swallow that of shutdownNow.
-    Thread.interrupted();
-    if (runState.isStopped()) {
-      Thread.currentThread().interrupt();
+  /** Runs a task, and those of its key that the worker is given after it. */
+  private void runTask(Worker worker, Runnable first, ThreadTraits traits) {
+    for (Runnable task = first; task != null; task = worker.stint.take()) {
+      worker.becomeBusy();
+      // An interrupt left by the last task is not for this one, but one sent by shutdownNow is.
+      // Clear first and look second, or the clearing could swallow that of shutdownNow.
+      Thread.interrupted();
+      if (runState.isStopped()) {
+        Thread.currentThread().interrupt();
+      }
+      runner.runOnWorker(task, worker);
+      traits.restore();
     }
-    runner.runOnWorker(task, worker);
-    traits.restore();
     if (worker.hasRelatives() || worker.hasLent) {
       loans.taskEnded(worker);
     }
