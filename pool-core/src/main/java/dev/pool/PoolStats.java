@@ -37,37 +37,6 @@ public record PoolStats(
     int limit,
     String limitReason) {
 
-  /** Makes counts whose limit is the largest pool size, for no stated reason. */
-  public PoolStats(
-      int poolSize,
-      int activeCount,
-      int largestPoolSize,
-      int queueSize,
-      int queueRemaining,
-      int timerCount,
-      long completedCount,
-      long failedCount,
-      long rejectedCount,
-      long rescuedCount,
-      Map<DropReason, Long> dropped,
-      boolean stalled) {
-    this(
-        poolSize,
-        activeCount,
-        largestPoolSize,
-        queueSize,
-        queueRemaining,
-        timerCount,
-        completedCount,
-        failedCount,
-        rejectedCount,
-        rescuedCount,
-        dropped,
-        stalled,
-        largestPoolSize,
-        "");
-  }
-
   /**
    * Returns how many tasks were accepted so far: those that ran on the pool's threads, run there
    * now, wait, or were dropped after they had waited. Each run of a periodic task counts.

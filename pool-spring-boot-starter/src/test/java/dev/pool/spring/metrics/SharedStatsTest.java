@@ -18,7 +18,7 @@ class SharedStatsTest {
 
   private PoolStats numberedSnapshot() {
     snapshots++;
-    return new PoolStats(snapshots, snapshots, 0, 0, 0, 0, 0, 0, 0, 0, Map.of(), false);
+    return new PoolStats(snapshots, snapshots, 0, 0, 0, 0, 0, 0, 0, 0, Map.of(), false, 1, "");
   }
 
   @Test
