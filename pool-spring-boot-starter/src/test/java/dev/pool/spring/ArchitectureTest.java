@@ -1,18 +1,16 @@
 package dev.pool.spring;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -43,21 +41,6 @@ class ArchitectureTest {
           ".refresh",
           ".test");
 
-  private static final int LARGEST_CIRCLE = 2;
-
-  /** Which files each file uses. */
-  private static final Map<JavaClass, Set<JavaClass>> USES = new HashMap<>();
-
-  static {
-    for (JavaClass type : STARTER) {
-      Set<JavaClass> used = USES.computeIfAbsent(fileOf(type), unused -> new HashSet<>());
-      type.getDirectDependenciesFromSelf().stream()
-          .map(dependency -> fileOf(dependency.getTargetClass().getBaseComponentType()))
-          .filter(target -> target.getName().startsWith(ROOT))
-          .forEach(used::add);
-    }
-  }
-
   private static JavaClass fileOf(JavaClass type) {
     return type.getEnclosingClass().map(ArchitectureTest::fileOf).orElse(type);
   }
@@ -72,30 +55,38 @@ class ArchitectureTest {
 
   @Test
   void eachPackageUsesOnlyThoseBelowIt() {
-    assertThat(USES).isNotEmpty();
-    USES.forEach(
-        (file, used) -> {
-          assertThat(rankOf(file)).as("rank of %s", file).isNotNegative();
-          assertThat(used).as("used by %s", file).allMatch(it -> rankOf(it) <= rankOf(file));
-        });
+    assertThat(STARTER).isNotEmpty();
+    for (JavaClass type : STARTER) {
+      int rank = rankOf(fileOf(type));
+      assertThat(rank).as("rank of %s", type).isNotNegative();
+      assertThat(type.getDirectDependenciesFromSelf())
+          .map(dependency -> fileOf(dependency.getTargetClass().getBaseComponentType()))
+          .filteredOn(used -> used.getName().startsWith(ROOT))
+          .as("used by %s", type)
+          .allMatch(used -> rankOf(used) <= rank);
+    }
   }
 
   @Test
-  void circlesOfClassesStaySmall() {
-    for (JavaClass file : USES.keySet()) {
-      assertThat(reachableFrom(file).stream().filter(it -> reachableFrom(it).contains(file)))
-          .as("the circle of %s", file)
-          .hasSizeLessThanOrEqualTo(LARGEST_CIRCLE);
-    }
-  }
+  void filesFormNoCircleButThatOfTheKeysAndTheirMistakes() {
+    SliceAssignment byFile =
+        new SliceAssignment() {
+          @Override
+          public SliceIdentifier getIdentifierOf(JavaClass type) {
+            return SliceIdentifier.of(fileOf(type).getName());
+          }
 
-  private static Set<JavaClass> reachableFrom(JavaClass start) {
-    Set<JavaClass> reached = new HashSet<>();
-    Deque<JavaClass> open = new ArrayDeque<>(List.of(start));
-    while (!open.isEmpty()) {
-      USES.get(open.poll()).stream().filter(reached::add).forEach(open::add);
-    }
-    return reached;
+          @Override
+          public String getDescription() {
+            return "files";
+          }
+        };
+    slices()
+        .assignedFrom(byFile)
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(simpleName("Keys"), simpleName("KeyMistakes"))
+        .check(STARTER);
   }
 
   @Test

@@ -81,12 +81,7 @@ public class PoolsEndpoint {
       return refusal(STATUS_BAD_REQUEST, String.valueOf(invalid.getMessage()));
     }
     PoolSettings after = pool.settings();
-    LOG.info(
-        "Pool '"
-            + pool.name()
-            + "' was tuned through the endpoint: "
-            + SettingsView.summary(before, after)
-            + ".");
+    LOG.info(SettingsView.tuned(pool.name(), "through the endpoint", before, after));
     Map<String, Object> body = new LinkedHashMap<>();
     body.put("name", pool.name());
     body.put("changed", SettingsView.changes(before, after));

@@ -88,11 +88,6 @@ final class PoolRefresher implements SmartApplicationListener {
     PoolSettings before = pool.settings();
     pool.reconfigure(live -> FrameworkAccess.adopt(live, change.builder()));
     applied.put(pool.name(), change.definition());
-    LOG.info(
-        "Pool '"
-            + pool.name()
-            + "' was tuned by a refresh: "
-            + SettingsView.summary(before, pool.settings())
-            + ".");
+    LOG.info(SettingsView.tuned(pool.name(), "by a refresh", before, pool.settings()));
   }
 }

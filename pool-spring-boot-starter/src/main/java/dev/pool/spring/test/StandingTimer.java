@@ -1,17 +1,14 @@
 package dev.pool.spring.test;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
-import java.util.concurrent.Delayed;
-import java.util.concurrent.ExecutionException;
+import dev.pool.spring.internal.schedule.ForwardingTimer;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A timer of the application's own, which is set anew for each test until its owner cancels it. */
-final class StandingTimer implements ScheduledFuture<@Nullable Object> {
+final class StandingTimer extends ForwardingTimer {
   private final Supplier<? extends @Nullable ScheduledFuture<?>> setting;
   private volatile ScheduledFuture<?> current;
   private boolean cancelledByOwner; // Guarded by this.
@@ -40,33 +37,12 @@ final class StandingTimer implements ScheduledFuture<@Nullable Object> {
   }
 
   @Override
-  public boolean isCancelled() {
-    return current.isCancelled();
-  }
-
-  @Override
-  public boolean isDone() {
-    return current.isDone();
-  }
-
-  @Override
-  public @Nullable Object get() throws InterruptedException, ExecutionException {
-    return current.get();
-  }
-
-  @Override
-  public @Nullable Object get(long timeout, TimeUnit unit)
-      throws InterruptedException, ExecutionException, TimeoutException {
-    return current.get(timeout, unit);
+  protected Future<?> outcome() {
+    return current;
   }
 
   @Override
   public long getDelay(TimeUnit unit) {
     return current.getDelay(unit);
-  }
-
-  @Override
-  public int compareTo(Delayed other) {
-    return Long.compare(getDelay(NANOSECONDS), other.getDelay(NANOSECONDS));
   }
 }

@@ -22,7 +22,7 @@ import org.springframework.util.ObjectUtils;
 import org.springframework.util.StringValueResolver;
 
 /** One method's {@link PoolTask}, parsed and checked against its pool. */
-public final class CallOptions {
+final class CallOptions {
   private final PoolView pool;
   private final @Nullable CallExpression key;
   private final @Nullable CallExpression priority;
@@ -35,7 +35,7 @@ public final class CallOptions {
   }
 
   /** Returns the method's annotation, else that of the bean's class. */
-  public static @Nullable PoolTask annotationOf(Method method, Class<?> type) {
+  static @Nullable PoolTask annotationOf(Method method, Class<?> type) {
     PoolTask own = AnnotatedElementUtils.findMergedAnnotation(method, PoolTask.class);
     return own != null ? own : AnnotatedElementUtils.findMergedAnnotation(type, PoolTask.class);
   }
@@ -92,7 +92,8 @@ public final class CallOptions {
         refuse(String.valueOf(refusal.getMessage()), fixIfRefused);
       }
       String resolved = resolve(beans::resolveEmbeddedValue);
-      return CallExpression.parse(label(), resolved, method, beans, this::refuse);
+      return CallExpression.parse(
+          ConfigurationProblem.keyOf(written(), method), resolved, method, beans, this::refuse);
     }
 
     @Nullable Duration duration() {
@@ -109,13 +110,11 @@ public final class CallOptions {
     }
 
     private void refuse(String cause, String fix) {
-      problems.add(
-          new ConfigurationProblem(label(), method.getDeclaringClass().getName(), cause, fix));
+      problems.add(ConfigurationProblem.onMethod(written(), method, cause, fix));
     }
 
-    private String label() {
-      return "@PoolTask(%s = \"%s\") on %s.%s"
-          .formatted(name, text, method.getDeclaringClass().getSimpleName(), method.getName());
+    private String written() {
+      return "@PoolTask(%s = \"%s\")".formatted(name, text);
     }
   }
 }

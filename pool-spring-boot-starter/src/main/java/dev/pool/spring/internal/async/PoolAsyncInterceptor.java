@@ -141,10 +141,9 @@ public final class PoolAsyncInterceptor extends AnnotationAsyncExecutionIntercep
   }
 
   private static ConfigurationProblem notOnAPool(Method method, String qualifier) {
-    Class<?> owner = method.getDeclaringClass();
-    return new ConfigurationProblem(
-        "@PoolTask on " + owner.getSimpleName() + "." + method.getName(),
-        owner.getName(),
+    return ConfigurationProblem.onMethod(
+        "@PoolTask",
+        method,
         "The method runs on %s, which is no pool, so the annotation would be ignored."
             .formatted(qualifier.isEmpty() ? "the default executor" : "'" + qualifier + "'"),
         qualifier.isEmpty()

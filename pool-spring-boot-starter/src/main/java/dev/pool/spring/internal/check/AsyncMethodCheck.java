@@ -87,9 +87,7 @@ final class AsyncMethodCheck {
     Method method = async.method();
     String qualifier = interceptor.qualifierOf(method);
     String annotation = qualifier.isEmpty() ? "@Async" : "@Async(\"" + qualifier + "\")";
-    problems.add(
-        new ConfigurationProblem(
-            annotation + " on " + async.name(), method.getDeclaringClass().getName(), cause, fix));
+    problems.add(ConfigurationProblem.onMethod(annotation, method, cause, fix));
   }
 
   private List<String> executorsMatching(String qualifier) {

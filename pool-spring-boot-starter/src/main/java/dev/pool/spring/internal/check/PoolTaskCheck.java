@@ -76,9 +76,9 @@ public final class PoolTaskCheck {
 
   private void refuse(BeanMethod task, String cause, String fix) {
     problems.add(
-        new ConfigurationProblem(
-            "@PoolTask on " + task.name(),
-            task.method().getDeclaringClass().getName(),
+        ConfigurationProblem.onMethod(
+            "@PoolTask",
+            task.method(),
             cause + ", so the annotation would be ignored.",
             fix + ", or remove @PoolTask."));
   }

@@ -9,11 +9,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Delayed;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +26,7 @@ import org.springframework.scheduling.support.SimpleTriggerContext;
  * <p>Each timer's task is this object, because the pool never lets a future made elsewhere expire.
  * One lost link would end the whole chain.
  */
-public final class TriggerTask implements ScheduledFuture<@Nullable Object>, Runnable {
+public final class TriggerTask extends ForwardingTimer implements Runnable {
   private final ScheduledThreadPool pool;
   private final BlankContext blank;
   private final Runnable task;
@@ -145,34 +143,13 @@ public final class TriggerTask implements ScheduledFuture<@Nullable Object>, Run
   }
 
   @Override
-  public boolean isCancelled() {
-    return end.isCancelled();
-  }
-
-  @Override
-  public boolean isDone() {
-    return end.isDone();
-  }
-
-  @Override
-  public @Nullable Object get() throws InterruptedException, ExecutionException {
-    return end.get();
-  }
-
-  @Override
-  public @Nullable Object get(long timeout, TimeUnit unit)
-      throws InterruptedException, ExecutionException, TimeoutException {
-    return end.get(timeout, unit);
+  protected Future<?> outcome() {
+    return end;
   }
 
   @Override
   public long getDelay(TimeUnit unit) {
     Link link = newest.get();
     return link == null ? 0 : link.timer.getDelay(unit);
-  }
-
-  @Override
-  public int compareTo(Delayed other) {
-    return other == this ? 0 : Long.compare(getDelay(NANOSECONDS), other.getDelay(NANOSECONDS));
   }
 }

@@ -1,6 +1,7 @@
 package dev.pool.spring.internal.settings;
 
 import java.io.Serializable;
+import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,22 @@ import org.jspecify.annotations.Nullable;
  */
 public record ConfigurationProblem(String key, @Nullable String origin, String cause, String fix)
     implements Serializable {
+
+  /** Makes a problem with an annotation, given as it is written, on a method. */
+  public static ConfigurationProblem onMethod(
+      String annotation, Method method, String cause, String fix) {
+    return new ConfigurationProblem(
+        keyOf(annotation, method), method.getDeclaringClass().getName(), cause, fix);
+  }
+
+  /** Returns a key such as {@code @Async on Billing.charge}. */
+  public static String keyOf(String annotation, Method method) {
+    return annotation
+        + " on "
+        + method.getDeclaringClass().getSimpleName()
+        + "."
+        + method.getName();
+  }
 
   @Override
   public String toString() {

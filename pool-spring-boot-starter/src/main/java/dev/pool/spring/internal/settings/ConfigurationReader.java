@@ -80,10 +80,11 @@ final class ConfigurationReader {
   }
 
   private Map<Setting, Object> checkedValues(Entry entry, Written defaults) {
-    boolean scheduler = entry.section().equals(Keys.SCHEDULERS);
     Written own = convert(entry.settings());
     Map<Setting, Object> values = new TreeMap<>(defaults.values());
-    values.keySet().removeIf(setting -> scheduler && !setting.reachesSchedulersFromDefaults());
+    values
+        .keySet()
+        .removeIf(setting -> entry.scheduler() && !setting.reachesSchedulersFromDefaults());
     values.putAll(own.values());
     for (Problem problem : check(entry, values)) {
       Setting setting = settingOf(problem);
@@ -114,7 +115,7 @@ final class ConfigurationReader {
     // No pool is built, so no bean is asked for.
     PoolBuilder builder = PoolDefinition.builder(entry.name(), values, reference -> reference);
     try {
-      FrameworkAccess.check(builder, entry.section().equals(Keys.SCHEDULERS));
+      FrameworkAccess.check(builder, entry.scheduler());
       return List.of();
     } catch (InvalidSettingsException invalid) {
       return invalid.problems();

@@ -36,7 +36,7 @@ final class KeyMistakes {
 
   Optional<ConfigurationProblem> explain(Property property) {
     List<String> words = property.words();
-    if (words.size() < 2 || !Spelling.same(words.get(0), Property.PREFIX)) {
+    if (!property.isUnderPrefix()) {
       return underWrongPrefix(property).map(meant -> unknown(property, meant));
     }
     Optional<String> section = Keys.find(words.get(1), SECTIONS);

@@ -36,6 +36,10 @@ final class Keys {
     String key() {
       return Property.PREFIX + "." + section + "." + name;
     }
+
+    boolean scheduler() {
+      return section.equals(SCHEDULERS);
+    }
   }
 
   final Map<String, Property> globals = new HashMap<>();
@@ -79,7 +83,7 @@ final class Keys {
   /** Returns whether the key is one of ours. */
   private boolean sort(Property property) {
     List<String> words = property.words();
-    if (words.size() < 2 || !Spelling.same(words.get(0), Property.PREFIX)) {
+    if (!property.isUnderPrefix()) {
       return false;
     }
     Optional<String> global = find(property.joinFrom(1), GLOBALS);

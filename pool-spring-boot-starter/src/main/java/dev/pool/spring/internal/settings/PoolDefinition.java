@@ -35,7 +35,7 @@ public final class PoolDefinition {
 
   /** Returns whether the pool is listed under {@code pool.schedulers}. */
   public boolean scheduler() {
-    return entry.section().equals(Keys.SCHEDULERS);
+    return entry.scheduler();
   }
 
   /** Returns what travels with the pool's tasks. */

@@ -100,6 +100,10 @@ record Property(
     return empty ? "" : String.valueOf(value).strip();
   }
 
+  boolean isUnderPrefix() {
+    return words.size() > 1 && Spelling.same(words.get(0), PREFIX);
+  }
+
   /** Joins the words from one index up to, but without, another. */
   String join(int from, int to) {
     return String.join(variable ? "-" : ".", words.subList(from, to));

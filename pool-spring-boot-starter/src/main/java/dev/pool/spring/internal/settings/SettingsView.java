@@ -39,8 +39,8 @@ public final class SettingsView {
     return changes;
   }
 
-  /** Returns the changes for a log line, such as {@code coreSize 4 -> 8, maxSize 16 -> 32}. */
-  public static String summary(PoolSettings before, PoolSettings after) {
+  /** Returns the log line for a tuning, with changes such as {@code coreSize 4 -> 8}. */
+  public static String tuned(String pool, String how, PoolSettings before, PoolSettings after) {
     String summary =
         changes(before, after).entrySet().stream()
             .map(
@@ -51,7 +51,8 @@ public final class SettingsView {
                         + " -> "
                         + each.getValue().get("to"))
             .collect(joining(", "));
-    return summary.isEmpty() ? "no value changed" : summary;
+    return "Pool '%s' was tuned %s: %s."
+        .formatted(pool, how, summary.isEmpty() ? "no value changed" : summary);
   }
 
   /** Returns a constant as it is written in settings and tags, such as {@code no-thread}. */

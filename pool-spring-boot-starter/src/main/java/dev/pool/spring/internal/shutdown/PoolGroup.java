@@ -8,7 +8,11 @@ import java.util.function.Supplier;
 
 /** Pools that may hand work to each other, and so are idle only if all are at the same moment. */
 record PoolGroup(Collection<ThreadPool> pools) {
-  /** Waits for a moment when no task runs or waits. Timers that are not yet due do not count. */
+  /**
+   * Waits for a moment when no task runs or waits. Timers that are not yet due do not count. Unlike
+   * {@code FrameworkAccess.awaitIdle} it waits for no notifier, whose handler may be what closes
+   * the context.
+   */
   boolean awaitIdle(Supplier<Duration> timeLeft) throws InterruptedException {
     do {
       long before = completed();
