@@ -4,7 +4,7 @@ import static dev.pool.spring.Apps.runner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.concurrent.CompletableFuture;
+import dev.pool.spring.Apps.Gate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.springframework.core.task.TaskRejectedException;
@@ -17,16 +17,14 @@ class KeyCapacityBeanTest {
         .run(
             context -> {
               PoolExecutor orders = context.getBean("orders", PoolExecutor.class);
-              CompletableFuture<String> gate = new CompletableFuture<>();
-              try {
-                orders.forKey("flood").execute(gate::join);
+              try (Gate gate = new Gate()) {
+                orders.forKey("flood").execute(gate::call);
+                gate.entered.await();
                 orders.forKey("flood").execute(() -> {});
                 assertThatThrownBy(() -> orders.forKey("flood").execute(() -> {}))
                     .isInstanceOf(TaskRejectedException.class)
                     .hasMessageContaining("queue-capacity-per-key (1 of 1)");
                 assertThat(orders.forKey("other").submit(() -> "ran").get()).isEqualTo("ran");
-              } finally {
-                gate.complete("open");
               }
             });
   }

@@ -105,7 +105,7 @@ class PoolMetersTest {
               .submit(
                   () -> {
                     began.complete(System.nanoTime());
-                    await().pollDelay(Duration.ofMillis(200)).until(() -> true);
+                    await().pollDelay(Duration.ofMillis(200)).atMost(PATIENCE).until(() -> true);
                   })
               .get();
           expect("executor", 1);

@@ -104,7 +104,8 @@ class AsyncFailureTest {
   void poolLogsOnlyWhatTheUsersHandlerHasNotTaken(boolean handlerFails) {
     List<Throwable> logged = new CopyOnWriteArrayList<>();
     Logger log = Logger.getLogger("dev.pool");
-    log.setFilter(line -> !logged.add(line.getThrown()));
+    // The log is the whole JVM's, and a pool of an earlier test may still write to it.
+    log.setFilter(line -> !(failure.equals(line.getThrown()) && logged.add(failure)));
     try {
       app(ON_POOL, (thrown, method, arguments) -> assertThat(handlerFails).isFalse())
           .run(

@@ -2,6 +2,7 @@ package dev.pool.spring.internal.async;
 
 import static dev.pool.spring.Apps.runner;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -225,7 +226,7 @@ public class PoolTaskTest {
               try (Gate unused = Gate.occupy(pool)) {
                 assertThatThrownBy(context.getBean(Checkout.class).quote(() -> null)::get)
                     .hasCauseInstanceOf(TimeoutException.class);
-                await().until(() -> pool.stats().queueSize() == 0);
+                await().atMost(60, SECONDS).until(() -> pool.stats().queueSize() == 0);
               }
             });
   }

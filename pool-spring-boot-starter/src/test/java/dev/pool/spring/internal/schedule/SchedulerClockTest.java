@@ -85,9 +85,10 @@ class SchedulerClockTest {
               CountDownLatch rate = new CountDownLatch(5);
               CountDownLatch delay = new CountDownLatch(5);
               CountDownLatch trigger = new CountDownLatch(5);
+              // First: Spring reads the clock twice here, and a step in between would be a delay.
+              ticks.schedule(steppingBack(trigger), new PeriodicTrigger(period));
               ticks.scheduleAtFixedRate(steppingBack(rate), period);
               ticks.scheduleWithFixedDelay(steppingBack(delay), period);
-              ticks.schedule(steppingBack(trigger), new PeriodicTrigger(period));
               assertThat(rate.await(60, SECONDS)).isTrue();
               assertThat(delay.await(60, SECONDS)).isTrue();
               assertThat(trigger.await(60, SECONDS)).isTrue();

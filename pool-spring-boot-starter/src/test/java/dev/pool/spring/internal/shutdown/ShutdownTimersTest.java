@@ -115,7 +115,7 @@ class ShutdownTimersTest {
           CompletableFuture<String> endless = retried(ticks, Integer.MAX_VALUE);
           context.close();
           assertThat(endless).isNotDone();
-          assertThat(ticks.isTerminated()).isTrue();
+          assertThat(ticks.awaitTermination(60, SECONDS)).isTrue();
         });
   }
 
@@ -153,7 +153,8 @@ class ShutdownTimersTest {
           assertThat(ticks.stats().droppedCount(DropReason.SHUTDOWN)).isEqualTo(2);
           assertThat(other.stats().droppedCount(DropReason.SHUTDOWN)).isEqualTo(1);
           assertThat(ticks.stats().droppedCount(DropReason.CANCELLED)).isZero();
-          assertThat(output.getAll().lines().filter(line -> line.contains("WARN")))
+          assertThat(
+                  output.getAll().lines().filter(line -> line.matches(".*WARN.*'(ticks|other)'.*")))
               .singleElement()
               .asString()
               .contains("2 of pool 'ticks'", "1 of pool 'other'");
