@@ -3,8 +3,11 @@ package dev.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -144,5 +147,37 @@ class ListenerTest extends PoolFixture {
     cancelled.cancel(false);
     drain(pool);
     assertThat(tasks).containsExactly(busy, busy);
+  }
+
+  /** As for a virtual thread that seldom gets a carrier, each round of waiting takes long. */
+  @Test
+  void callerWaitsForASlowListenerByTheClockAndNotByRounds() {
+    Gate listener = gate();
+    PoolListener slow =
+        new PoolListener() {
+          @Override
+          public void afterExecute(Runnable task, Throwable failure) {
+            listener.run();
+          }
+        };
+    AtomicInteger offers = new AtomicInteger();
+    BlockingQueue<Runnable> slowToRefuse =
+        new SynchronousQueue<>() {
+          @Override
+          public boolean offer(Runnable task) {
+            offers.incrementAndGet();
+            for (long start = System.nanoTime(); System.nanoTime() - start < 20_000_000; ) {
+              Thread.onSpinWait();
+            }
+            return super.offer(task);
+          }
+        };
+    ThreadPool pool = start(builder().maxSize(1).queue(slowToRefuse).listener(slow));
+    pool.execute(NOTHING);
+    listener.awaitArrival();
+
+    assertRefused(() -> pool.execute(NOTHING));
+    // A third of a second holds 17 such rounds. A first and a last try surround them.
+    assertThat(offers.get()).isBetween(3, 21);
   }
 }

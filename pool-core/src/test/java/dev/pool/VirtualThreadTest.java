@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -53,6 +52,21 @@ class VirtualThreadTest extends PoolFixture {
 
   @Test
   @EnabledForJreRange(min = JRE.JAVA_21)
+  void crowdEndsWithItsTasksAndTheNextIsAsWide() throws Exception {
+    ThreadPool pool = start(builder(1_000, 1).virtualThreads(true).prestart(true));
+    assertThat(pool.stats().poolSize()).isEqualTo(64);
+
+    for (int crowd = 0; crowd < 2; crowd++) {
+      Gate gate = gate();
+      upTo(1_000).forEach(i -> pool.execute(gate));
+      gate.awaitArrivals(1_000);
+      gate.open();
+      eventually(() -> assertThat(pool.stats().poolSize()).isLessThanOrEqualTo(64));
+    }
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
   void timersRunOnVirtualThreads() throws Exception {
     ScheduledThreadPool pool = track(builder(1, 1).virtualThreads(true).buildScheduled());
     assertThat(resultOf(pool.schedule(VirtualThreadTest::onVirtualThread, 1, MILLISECONDS)))
@@ -71,7 +85,7 @@ class VirtualThreadTest extends PoolFixture {
   private final class Hogs implements AutoCloseable {
     private volatile boolean over;
 
-    Hogs(Runnable eachTurn) {
+    Hogs() {
       int carriers = Runtime.getRuntime().availableProcessors();
       ThreadPool hogs = start(builder(carriers, 0).virtualThreads(true));
       AtomicInteger running = new AtomicInteger();
@@ -80,7 +94,7 @@ class VirtualThreadTest extends PoolFixture {
             () -> {
               running.incrementAndGet();
               while (!over) {
-                eachTurn.run();
+                Thread.onSpinWait();
               }
             });
       }
@@ -99,42 +113,11 @@ class VirtualThreadTest extends PoolFixture {
     ThreadPool pool = start(builder(16, 10).virtualThreads(true).prestart(true));
     awaitIdle(pool);
     Gate gate = gate();
-    try (Hogs unused = new Hogs(Thread::onSpinWait)) {
+    try (Hogs unused = new Hogs()) {
       upTo(26).forEach(i -> pool.execute(gate));
       assertRefused(() -> pool.execute(gate));
     }
     drain(pool);
     assertThat(gate.arrivals()).isEqualTo(26);
-  }
-
-  @Test
-  @EnabledForJreRange(min = JRE.JAVA_21)
-  @SuppressWarnings("ThreadPriorityCheck")
-  void callerThatSeldomGetsACarrierIsRefusedAfterFewTurns() throws Exception {
-    Gate listener = gate();
-    PoolListener slow =
-        new PoolListener() {
-          @Override
-          public void afterExecute(Runnable task, Throwable failure) {
-            listener.run();
-          }
-        };
-    ThreadPool pool = start(builder(1, 0).listener(slow));
-    pool.execute(NOTHING);
-    listener.awaitArrival();
-    ThreadPool callers = start(builder(1, 1).virtualThreads(true));
-    Runnable longTurn =
-        () -> {
-          long start = System.nanoTime();
-          while (System.nanoTime() - start < 20_000_000) {
-            Thread.onSpinWait();
-          }
-          Thread.yield();
-        };
-    // Counted in rounds, the wait would take thousands of such turns, and outlast this test.
-    try (Hogs unused = new Hogs(longTurn)) {
-      assertThat(failureOf(callers.submit(() -> pool.execute(NOTHING))))
-          .isInstanceOf(RejectedExecutionException.class);
-    }
   }
 }

@@ -85,6 +85,22 @@ class ControlledScheduleTest {
         });
   }
 
+  @Test
+  void workerThatEndsItsTaskAsAnotherIsRefusedDoesNotStayBusy() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool =
+              schedule.build(idle(1).queueCapacity(0).rejectionPolicy(RejectionPolicy.discard()));
+          CountDownLatch gate = new CountDownLatch(1);
+          pool.submit(() -> gate.await(1, DAYS));
+          schedule.race(() -> pool.execute(() -> {}), gate::countDown);
+          while (pool.stats().activeCount() > 0) {
+            schedule.awaitQuiet();
+          }
+          assertThat(pool.submit(() -> "ran").get()).isEqualTo("ran");
+        });
+  }
+
   private static void bothTasksRun(Supplier<PoolBuilder> settings) throws InterruptedException {
     Schedule.explore(
         schedule -> {

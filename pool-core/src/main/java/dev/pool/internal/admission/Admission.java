@@ -26,9 +26,6 @@ import java.util.concurrent.locks.LockSupport;
  * <p>Each try is one call of the {@link Backlog}, and {@link Placement} says where it looks.
  */
 public final class Admission {
-  /** Growing needlessly is cheap, so it is not worth a look at thousands of virtual threads. */
-  private static final int WORKERS_ASKED_BEFORE_GROWING = 64;
-
   private static final int SPIN_ROUNDS = 4;
   private static final int YIELD_ROUNDS = 32;
   private static final int SPINS_PER_ROUND = 16;
@@ -96,14 +93,14 @@ public final class Admission {
     if (fullKeys.isBehindRunningTask(task)) {
       return false;
     }
-    boolean canGrow = runState.workers() < runState.config().max;
+
     // An idle worker counts even beside an empty queue, if the task could use it. Otherwise:
     //   this caller:    sees idle workers and room, so prepares its last try
     //   another caller: fills the queue
     //   this caller:    is refused while those workers wake up
     boolean idleHelps = queue.hasTask() || backlog.idleWorkerHelps(task);
-    int asked = canGrow ? WORKERS_ASKED_BEFORE_GROWING : Integer.MAX_VALUE;
-    return idle.worthWaitingFor() && roster.anyAboutToMakeRoom(asked, idleHelps);
+
+    return idle.worthWaitingFor() && roster.anyAboutToMakeRoom(idleHelps);
   }
 
   private boolean tryLast(Runnable task, int overdraft) {

@@ -55,9 +55,7 @@ public final class Intake implements Batch.Gate, FanOut.Gate {
     }
     Child child = families.childFor(task);
     Runnable queued = child == null ? task : child;
-    if (!queue.offer(queued, 0)) {
-      admit(queued);
-    } else if (!idle.wakeOne() && !placement.keepsQueued(queued)) {
+    if (!queue.offer(queued, 0) || (!idle.wakeOne() && !placement.keepsQueued(queued))) {
       overflow.handle(queued);
     }
     families.admitted(child);

@@ -73,7 +73,10 @@ public final class Placement {
       return false;
     }
     int size = RunState.workers(word);
-    if (size < config.core && workers.start(task, config.core)) {
+    boolean wouldBeKept = size < config.mostKept;
+    if (size < config.core
+        && (wouldBeKept || idle.count() == 0)
+        && workers.start(task, config.core)) {
       return true;
     }
     if (config.threadsFirst && size < config.max) {

@@ -7,6 +7,9 @@ import dev.pool.PoolSettings;
 public final class Config {
   private static final int FIRST_LIMIT = 8;
 
+  /** Waking one of thousands of virtual threads, long out of any cache, costs twice a new one. */
+  private static final int MOST_IDLE_VIRTUAL_THREADS = 64;
+
   public final PoolSettings settings;
   public final Hooks hooks;
   public final int core;
@@ -35,6 +38,9 @@ public final class Config {
   /** With this many threads a bare runnable goes straight to the queue. */
   public final int queuesBareTasksFrom;
 
+  /** Beyond this many threads, a pool keeps none that has no task. */
+  public final int mostKept;
+
   private final boolean hasShortcut;
 
   /** Only a pool that is no scheduler and has a built-in queue has the shortcut for bare tasks. */
@@ -47,6 +53,7 @@ public final class Config {
     this.hooks = hooks;
     this.hasShortcut = hasShortcut;
     core = settings.coreSize();
+    mostKept = settings.virtualThreads() ? MOST_IDLE_VIRTUAL_THREADS : Integer.MAX_VALUE;
     leastWorking = Math.max(core, 1);
     adaptive = settings.growth() == Growth.ADAPTIVE;
     max =

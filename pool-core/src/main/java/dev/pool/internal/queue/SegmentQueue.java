@@ -39,6 +39,7 @@ public final class SegmentQueue implements TaskQueue {
 
   private static final int NO_LIMIT = Integer.MAX_VALUE;
   private static final int LITTLE_ROOM = 32;
+  private static final int LOOKS_BEFORE_QUEUING = 64;
   private static final Candidate GONE = new Candidate(() -> {}, 0, 0);
   private static final AtomicReferenceFieldUpdater<SegmentQueue, Segment> TAIL =
       AtomicReferenceFieldUpdater.newUpdater(SegmentQueue.class, Segment.class, "tail");
@@ -49,6 +50,12 @@ public final class SegmentQueue implements TaskQueue {
 
   /** Positions below this one are known to be within the capacity. */
   private volatile long limit;
+
+  /**
+   * The head's position when an offer last found the queue full, or -1. It stays full, and refuses
+   * without the lock, until that slot is taken or the lock's holder frees a place.
+   */
+  private volatile long fullAt = -1;
 
   private volatile boolean closed;
 
@@ -79,7 +86,20 @@ public final class SegmentQueue implements TaskQueue {
       }
       Backoff.afterLostRace(0);
     }
-    return put(task, overdraft, false) != REFUSED;
+    return !(overdraft == 0 && isStillFull()) && put(task, overdraft, false) != REFUSED;
+  }
+
+  private boolean isStillFull() {
+    long position = fullAt;
+    Segment segment = head;
+    long slot = position - segment.base;
+    return slot >= 0 && slot < SIZE && segment.get((int) slot) != Mark.TAKEN;
+  }
+
+  private void mayHaveRoom() {
+    if (fullAt >= 0) {
+      fullAt = -1;
+    }
   }
 
   private static boolean fill(Segment segment, int slot, Object item) {
@@ -166,8 +186,12 @@ public final class SegmentQueue implements TaskQueue {
 
   private boolean hasRoomAt(long position, int overdraft) {
     // The true head, not its hint: a hint written backwards would refuse a task that fits.
-    long exact = capacity == UNBOUNDED ? Long.MAX_VALUE : freedPlaces() + capacity;
+    long start = capacity == UNBOUNDED ? 0 : advanceHead();
+    long exact = capacity == UNBOUNDED ? Long.MAX_VALUE : start + dead - reserved + capacity;
     limit = exact;
+    if (position >= exact) {
+      fullAt = start;
+    }
     return overdraft == NO_LIMIT || position - overdraft < exact;
   }
 
@@ -191,6 +215,7 @@ public final class SegmentQueue implements TaskQueue {
     lock.lock();
     try {
       reserved--;
+      mayHaveRoom();
     } finally {
       lock.state = FREE;
     }
@@ -205,6 +230,7 @@ public final class SegmentQueue implements TaskQueue {
       }
       if (intoReservedPlace) {
         reserved--;
+        mayHaveRoom();
       }
     } finally {
       lock.state = FREE;
@@ -273,18 +299,31 @@ public final class SegmentQueue implements TaskQueue {
       } else if (found == Mark.TAKEN) {
         slot = Math.max(slot + 1, segment.headHint());
       } else if (found == Mark.REMOVED) {
-        lock.lock();
-        try {
-          long position = advanceHead();
-          segment = head;
-          slot = (int) (position - segment.base);
-        } finally {
-          lock.state = FREE;
-        }
+        moveHeadPast(segment, slot);
+        segment = head;
+        slot = segment.headHint();
       } else if (!take || take(segment, slot, found)) {
         return found;
       } else {
         Backoff.afterLostRace(lostRaces++);
+      }
+    }
+  }
+
+  /** All who poll come here together at a segment's end. One moves the head, and the rest look. */
+  void moveHeadPast(Segment segment, int slot) {
+    for (int looks = 0; head == segment && segment.headHint() <= slot; looks++) {
+      if (looks == LOOKS_BEFORE_QUEUING) {
+        lock.lock(); // Its holder is doing something else, or has lost its processor.
+      } else if (!lock.lockIfFree()) {
+        Thread.onSpinWait();
+        continue;
+      }
+      try {
+        advanceHead();
+        return;
+      } finally {
+        lock.state = FREE;
       }
     }
   }
@@ -424,6 +463,7 @@ public final class SegmentQueue implements TaskQueue {
   /** Unlinks a segment once it is all dead, or cancels behind one waiting task would pile up. */
   private void countRemoved(Segment segment) {
     dead++;
+    mayHaveRoom();
     Segment previous = segment.previous;
     if (++segment.removed == SIZE && previous != null) {
       Segment next = requireNonNull(segment.next);
@@ -493,6 +533,7 @@ public final class SegmentQueue implements TaskQueue {
     try {
       this.capacity = capacity;
       limit = 0;
+      mayHaveRoom();
     } finally {
       lock.state = FREE;
     }

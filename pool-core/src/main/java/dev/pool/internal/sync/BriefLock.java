@@ -40,6 +40,15 @@ public class BriefLock {
     turns++;
   }
 
+  /** Takes the lock if it is free now. */
+  public final boolean lockIfFree() {
+    boolean locked = tryLock();
+    if (locked) {
+      turns++;
+    }
+    return locked;
+  }
+
   private boolean tryLock() {
     return state == FREE && STATE.compareAndSet(this, FREE, HELD);
   }

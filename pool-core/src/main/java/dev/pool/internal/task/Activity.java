@@ -6,7 +6,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one worker is doing, for other threads to see. Only that worker writes it. */
-public class Activity implements Family.Holder {
+public abstract class Activity implements Family.Holder {
   private static final AtomicLongFieldUpdater<Activity> PHASE =
       AtomicLongFieldUpdater.newUpdater(Activity.class, "phase");
   private static final AtomicLongFieldUpdater<Activity> COMPLETED =
@@ -54,8 +54,15 @@ public class Activity implements Family.Holder {
 
   /** Says that the task's body has returned. */
   public final void becomeFree() {
-    PHASE.lazySet(this, (phase + 1) & ~1L);
+    long running = phase;
+    if (isRunning(running)) {
+      phase = running + 1;
+      changed();
+    }
   }
+
+  /** Called once others can see that it is free. */
+  protected abstract void changed();
 
   /** Returns the job that it runs now; a bare runnable is none. */
   public final @Nullable Job<?> job() {

@@ -11,7 +11,9 @@ final class Berth extends Chain.Link {
   volatile @Nullable Runnable handed;
 
   /** Whether it is on the stack of idle workers. */
-  volatile boolean idle;
+  private volatile boolean idle;
+
+  private final Runnable onChange;
 
   /** Whether the last wait for a task lasted the whole keep-alive. */
   boolean timedOut;
@@ -25,4 +27,17 @@ final class Berth extends Chain.Link {
   long streakStart;
 
   final Pace.Sample sample = new Pace.Sample();
+
+  Berth(Runnable onChange) {
+    this.onChange = onChange;
+  }
+
+  boolean isIdle() {
+    return idle;
+  }
+
+  void setIdle(boolean onStack) {
+    idle = onStack;
+    onChange.run();
+  }
 }

@@ -1,23 +1,23 @@
 package dev.pool.internal.worker;
 
-import dev.pool.internal.base.Spinning;
-import dev.pool.internal.queue.TaskQueue;
-import dev.pool.internal.sync.Clock;
+import java.util.function.LongSupplier;
 
 /**
  * Judges, by how fast the queue moves, whether one more worker would only get in the way. When the
  * running workers block, the queue stops moving and the verdict turns.
  *
- * <p>The pace is the time between two tasks leaving the queue, whoever takes them. Workers that
- * fight over tiny tasks are slower together than one alone, so:
+ * <p>The <b>pace</b> is the time between two tasks leaving the queue, whoever takes them. It cannot
+ * tell a few workers on tiny tasks from many on longer ones, so the first two rows go by the
+ * <b>stride</b>: the pace times the workers that share the queue, counted as two at least. Workers
+ * that fight over tiny tasks are slower together than one alone, so:
  *
  * <pre>
- * pace           a running worker             the lookout
- * up to 100 ns   steps aside                  naps
- * up to 130 ns   steps aside on trial         naps
- * up to 400 ns   steps aside on trial         naps while the trial goes well
- * up to 5 µs     goes on                      naps if no processor or task is left for it
- * slower         goes on                      takes a task
+ *                       a running worker       the lookout
+ * stride up to 200 ns   steps aside            naps
+ * stride up to 260 ns   steps aside on trial   naps
+ * pace up to 400 ns     steps aside on trial   naps while the trial goes well
+ * tasks up to 5 µs      goes on                naps if no processor or task is left for it
+ * slower                goes on                takes a task
  * </pre>
  *
  * <p>A trial lasts 2 ms. It goes well while the others, without this worker, are within a quarter
@@ -29,11 +29,11 @@ final class Pace {
   /** A worker asks whether it is in the way once in this many tasks, plus one. */
   static final int SAMPLE_MASK = 63;
 
-  /** At this pace per task the queue itself is the limit, and another worker slows it down. */
-  private static final long CROWDED_NANOS = 100;
+  /** At this stride the queue itself is the limit, and another worker slows it down. */
+  private static final long CROWDED_NANOS = 200;
 
   /** A little slower, so that a worker that has stepped aside does not come straight back. */
-  private static final long SATURATED_NANOS = 130;
+  private static final long SATURATED_NANOS = 260;
 
   /** Tasks this short do not block, so more workers than processors gain nothing. */
   private static final long SHORT_TASK_NANOS = 5_000;
@@ -56,7 +56,12 @@ final class Pace {
     private long napNanos;
   }
 
-  private final TaskQueue queue;
+  private final LongSupplier progress;
+  private final LongSupplier clock;
+  private final int processors;
+
+  /** How many workers took tasks at once, when one of them last counted. */
+  private int sharers = 2;
 
   /** Whether the last verdict was that the running workers keep up. */
   private boolean keptUpLately;
@@ -66,35 +71,45 @@ final class Pace {
   private long trialEndsAt;
   private long nextTrialAt;
 
-  Pace(TaskQueue queue) {
-    this.queue = queue;
+  /** The {@code progress} is a count of the tasks that have left the queue. */
+  Pace(LongSupplier progress, LongSupplier clock, int processors) {
+    this.progress = progress;
+    this.clock = clock;
+    this.processors = processors;
   }
 
-  /** Begins a measurement for a worker that becomes the lookout, and returns the time. */
+  /** Begins a measurement for a worker that is called for, and returns the time. */
   long start(Sample lookout) {
-    lookout.lookedAt = Clock.now();
-    lookout.progressSeen = queue.progress();
+    lookout.lookedAt = clock.getAsLong();
+    lookout.progressSeen = progress.getAsLong();
     lookout.napNanos = 0;
     return lookout.lookedAt;
   }
 
-  /** Whether a running worker shares a queue that one worker alone would drain faster. */
+  /** Whether a running worker shares a queue that fewer workers would drain faster. */
   boolean isInTheWay(Sample worker) {
-    long progress = queue.progress();
-    long taken = progress - worker.progressSeen;
-    worker.progressSeen = progress;
+    long taken = takenSince(worker);
+    worker.progressSeen += taken;
+    int counted = (int) Math.max(2, Math.min(taken / (SAMPLE_MASK + 1), processors));
+    if (sharers != counted) {
+      sharers = counted;
+    }
     if (taken <= SAMPLE_MASK + SAMPLE_MASK / 4) {
       worker.lookedAt = 0; // It has the queue to itself, and need not read the clock.
       return false;
     }
     long before = worker.lookedAt;
-    worker.lookedAt = Clock.now();
+    worker.lookedAt = clock.getAsLong();
     long pace = (worker.lookedAt - before) / taken;
-    boolean crowded = pace <= CROWDED_NANOS;
+    boolean crowded = pace <= CROWDED_NANOS / counted;
     if (crowded) {
       keptUpLately = true;
     }
     return crowded || beginsTrial(pace, worker.lookedAt);
+  }
+
+  private long takenSince(Sample sample) {
+    return progress.getAsLong() - sample.progressSeen;
   }
 
   private boolean beginsTrial(long pace, long now) {
@@ -120,31 +135,36 @@ final class Pace {
     return true;
   }
 
+  /** Whether the running workers have kept up since a measurement began. */
+  boolean keepUp(Sample sample, int running, boolean tasksWait) {
+    long taken = takenSince(sample);
+    if (taken < 2) {
+      return false;
+    }
+    long now = clock.getAsLong();
+    long pace = (now - sample.lookedAt) / taken;
+    return pace <= SATURATED_NANOS / sharers
+        || passesTrial(pace, running, now)
+        || (pace <= SHORT_TASK_NANOS / running && (running >= processors || !tasksWait));
+  }
+
   /** Returns how long the lookout should nap, or 0 if it should take a task. */
-  long nap(Sample lookout, int running) {
+  long nap(Sample lookout, int running, boolean tasksWait, boolean mayHaveDisplaced) {
     if (running < 1) {
       return 0;
     }
-    long now = Clock.now();
-    long progress = queue.progress();
-    long taken = progress - lookout.progressSeen;
-    long pace = taken < 2 ? Long.MAX_VALUE : (now - lookout.lookedAt) / taken;
-    boolean keepUp =
-        pace <= SATURATED_NANOS
-            || passesTrial(pace, running, now)
-            || (pace <= SHORT_TASK_NANOS / running
-                && (running >= Spinning.PROCESSORS || !queue.hasTask()));
+    boolean keepUp = keepUp(lookout, running, tasksWait);
     // A lookout that has just woken may itself have pushed the running worker off its processor.
-    boolean benefitOfDoubt = lookout.napNanos == 0 && keptUpLately;
+    boolean benefitOfDoubt = lookout.napNanos == 0 && keptUpLately && mayHaveDisplaced;
     if (!benefitOfDoubt && keptUpLately != keepUp) {
       keptUpLately = keepUp;
     }
     if (!keepUp && !benefitOfDoubt) {
       return 0;
     }
-    lookout.lookedAt = now;
-    lookout.progressSeen = progress;
-    lookout.napNanos = Math.min(Math.max(FIRST_NAP_NANOS, 2 * lookout.napNanos), LONGEST_NAP_NANOS);
-    return lookout.napNanos;
+    long nap = Math.min(Math.max(FIRST_NAP_NANOS, 2 * lookout.napNanos), LONGEST_NAP_NANOS);
+    start(lookout);
+    lookout.napNanos = nap;
+    return nap;
   }
 }

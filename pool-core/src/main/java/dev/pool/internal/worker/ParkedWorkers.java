@@ -3,7 +3,6 @@ package dev.pool.internal.worker;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.base.Spinning;
 import dev.pool.internal.queue.TaskQueue;
-import dev.pool.internal.sync.Chain;
 import dev.pool.internal.sync.Clock;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
@@ -20,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  *
  * <p>Either gives up its role first and looks at the queue second, and whoever takes a task after
- * waiting wakes the next lookout if more are queued. The other idle workers park on a stack. The
- * top one is woken first, so that those at the bottom stay idle and retire. Nothing here allocates.
+ * waiting wakes the next lookout if more are queued. If the running workers have fallen behind, it
+ * wakes two, so that a pool reaches its full width in logarithmic time. Nothing here allocates.
  */
 public final class ParkedWorkers implements IdleWorkers {
   private static final AtomicIntegerFieldUpdater<ParkedWorkers> SPINNERS =
@@ -33,13 +32,11 @@ public final class ParkedWorkers implements IdleWorkers {
   private final Spinning spinning;
   private final BlockedCallers blocked;
   private final Pace pace;
+  final IdleStack stack;
   private volatile int spinners;
 
-  // Written under this object's lock.
-  private final Chain<Berth> stack = new Chain<>();
-  private volatile @Nullable Berth lookout;
-  private volatile int count;
-  private volatile @Nullable Berth top;
+  /** The worker that last stopped waiting. It races, and only steers a guess. */
+  private @Nullable Berth latest;
 
   public ParkedWorkers(
       RunState runState,
@@ -47,64 +44,46 @@ public final class ParkedWorkers implements IdleWorkers {
       Retirement retirement,
       Spinning spinning,
       BlockedCallers blocked) {
+    this(
+        runState,
+        queue,
+        retirement,
+        spinning,
+        blocked,
+        new Pace(queue::progress, Clock::now, Spinning.PROCESSORS));
+  }
+
+  ParkedWorkers(
+      RunState runState,
+      TaskQueue queue,
+      Retirement retirement,
+      Spinning spinning,
+      BlockedCallers blocked,
+      Pace pace) {
     this.runState = runState;
     this.queue = queue;
     this.retirement = retirement;
     this.spinning = spinning;
     this.blocked = blocked;
-    this.pace = new Pace(queue);
+    this.pace = pace;
+    this.stack = new IdleStack(pace);
   }
 
   @Override
   public boolean wakeOne() {
-    return lookout != null || spinners > 0 || (count > 0 && appointLookout());
-  }
-
-  private boolean appointLookout() {
-    Berth chosen;
-    synchronized (this) {
-      chosen = top;
-      if (lookout != null || chosen == null) {
-        return lookout != null;
-      }
-      appoint(chosen);
-    }
-    LockSupport.unpark(chosen.thread);
-    return true;
-  }
-
-  private synchronized void appoint(Berth worker) {
-    worker.calledAt = Math.min(worker.calledAt, pace.start(worker.sample));
-    lookout = worker;
+    return stack.lookout() != null || spinners > 0 || (stack.count() > 0 && stack.wakeLookout());
   }
 
   @Override
   public boolean handOff(Runnable task) {
-    return count > 0 && handToTop(task);
+    return stack.count() > 0 && stack.handToTop(task, queue);
   }
 
   @Override
   public void handOffQueued() {
-    if (count > 0) {
-      handToTop(null);
+    if (stack.count() > 0) {
+      stack.handToTop(null, queue);
     }
-  }
-
-  /** Hands over this task, or without one the queue's next. */
-  private boolean handToTop(@Nullable Runnable given) {
-    Berth chosen;
-    synchronized (this) {
-      chosen = top;
-      Runnable task = chosen == null || given != null ? given : queue.poll();
-      if (chosen == null || task == null) {
-        return false;
-      }
-      chosen.calledAt = Clock.now();
-      chosen.handed = task;
-      unlink(chosen);
-    }
-    LockSupport.unpark(chosen.thread);
-    return true;
   }
 
   @Override
@@ -124,41 +103,62 @@ public final class ParkedWorkers implements IdleWorkers {
       task = queue.poll();
     }
     if (task != null) {
-      return task;
+      return begin(worker, task);
+    }
+    if (retirement.keepAlive(self) == 0) {
+      worker.timedOut = true;
+      return null;
     }
     long since = Clock.now();
-    push(worker);
+    stack.push(worker);
     blocked.signal();
     if (budget > 0 && handsOff) {
       // Callers look for a worker on the stack, so it waits there, for as long as it is on top.
       spinOnTop(worker, Clock.in(budget));
     }
-    sleep(worker, since);
+    sleep(self, since);
     worker.spins = Spinning.wouldHavePaid(worker.calledAt - since, budget > 0 && !handsOff);
     task = worker.handed;
-    return task != null || runState.isStopped() ? task : queue.poll();
+    return begin(worker, task != null || runState.isStopped() ? task : takeOnceWoken(worker));
+  }
+
+  /** Takes a task, and if the running workers have fallen behind, leaves two woken in its place. */
+  @Nullable Runnable takeOnceWoken(Berth worker) {
+    int others = runState.workers() - stack.count() - 1;
+    boolean behind = others > 0 && stack.count() > 1 && !pace.keepUp(worker.sample, others, true);
+    Runnable task = queue.poll();
+    if (behind && queue.hasTask()) {
+      stack.wakeHelper();
+      if (stack.lookout() == null) {
+        stack.wakeLookout();
+      } else {
+        stack.wakeHelper();
+      }
+    }
+    return task;
+  }
+
+  private @Nullable Runnable begin(Berth worker, @Nullable Runnable task) {
+    if (latest != worker) {
+      latest = worker;
+    }
+    return task;
   }
 
   @Override
   public boolean stepAside(Worker self) {
     Berth worker = self.berth;
-    if (!pace.isInTheWay(worker.sample)) {
+    if (!pace.isInTheWay(worker.sample) || !stack.pushAsLookout(worker, runState)) {
       return false;
     }
-    synchronized (this) {
-      if (runState.workers() - count < 2) {
-        return false;
-      }
-      push(worker);
-      appoint(worker);
-    }
-    sleep(worker, Clock.now());
+
+    sleep(self, Clock.now());
     return true;
   }
 
   private void spinOnTop(Berth worker, long deadline) {
     boolean inTime = true;
-    while (inTime && worker.handed == null && lookout != worker && top == worker) {
+    while (inTime && stack.lookout() != worker && stack.top() == worker) {
       inTime = Spinning.spinBefore(deadline);
     }
   }
@@ -175,19 +175,21 @@ public final class ParkedWorkers implements IdleWorkers {
   }
 
   /** Returns, with the worker off the stack, once it has something to do. */
-  private void sleep(Berth worker, long since) {
-    parkUntilNeeded(worker, since);
-    synchronized (this) {
-      if (worker.idle) {
-        unlink(worker);
-      }
-    }
+  private void sleep(Worker self, long since) {
+    parkUntilNeeded(self, since);
+    stack.remove(self.berth);
   }
 
-  private void parkUntilNeeded(Berth worker, long since) {
-    while (worker.handed == null && !retirement.mustWake()) {
-      if (lookout == worker) {
-        long nap = pace.nap(worker.sample, runState.workers() - count);
+  private void parkUntilNeeded(Worker self, long since) {
+    Berth worker = self.berth;
+    while (worker.isIdle() && !retirement.mustWake()) {
+      if (stack.lookout() == worker) {
+        long nap =
+            pace.nap(
+                worker.sample,
+                runState.workers() - stack.count(),
+                queue.hasTask(),
+                mayBeDisplaced(latest));
         if (nap > 0) {
           Thread.interrupted();
           LockSupport.parkNanos(this, nap);
@@ -196,16 +198,16 @@ public final class ParkedWorkers implements IdleWorkers {
         if (queue.hasTask()) {
           return;
         }
-        resign(worker);
+        stack.resign(worker);
       }
       // Look once more, now that callers can see this worker is idle and covers nothing. Otherwise:
       //   worker: finds the queue empty
       //   caller: adds a task, sees no idle worker or a spinner, wakes nobody
       //   worker: parks, and the task waits for ever
-      if (queue.hasTask() && volunteer(worker)) {
+      if (queue.hasTask() && stack.volunteer(worker)) {
         continue;
       }
-      long deadline = Clock.after(since, retirement.keepAlive());
+      long deadline = Clock.after(since, retirement.keepAlive(self));
       Thread.interrupted();
       long wakeTime = Math.min(deadline, Clock.in(retirement.longestSleep()));
       if (wakeTime == Clock.NEVER) {
@@ -219,50 +221,19 @@ public final class ParkedWorkers implements IdleWorkers {
     }
   }
 
-  private synchronized void push(Berth worker) {
-    stack.addFirst(worker);
-    top = worker;
-    worker.calledAt = Clock.NEVER;
-    count++; // First, so that whoever sees this worker idle does not find the stack empty.
-    worker.idle = true;
-    // A napping lookout relies on running workers, and this may have been the last of them.
-    lookout = null;
-  }
-
-  /** Makes the worker the lookout; false if another one covers the queue. */
-  private synchronized boolean volunteer(Berth worker) {
-    if (lookout == null && worker.idle) {
-      appoint(worker);
-    }
-    return lookout == worker;
-  }
-
-  private synchronized void resign(Berth worker) {
-    if (lookout == worker) {
-      lookout = null;
-    }
-  }
-
-  private synchronized void unlink(Berth worker) {
-    stack.remove(worker);
-    top = stack.first();
-    worker.idle = false;
-    count--;
-    resign(worker);
+  private static boolean mayBeDisplaced(@Nullable Berth worker) {
+    Thread thread = worker == null ? null : worker.thread;
+    return thread != null && thread.getState() == Thread.State.RUNNABLE;
   }
 
   @Override
-  public synchronized void wakeAll() {
-    for (Berth worker = top; worker != null; worker = stack.after(worker)) {
-      LockSupport.unpark(worker.thread);
-    }
+  public void wakeAll() {
+    stack.unpark(Integer.MAX_VALUE);
   }
 
   @Override
-  public synchronized void wakeToLeave() {
-    if (top != null) {
-      LockSupport.unpark(top.thread);
-    }
+  public void wakeToLeave() {
+    stack.unpark(1);
   }
 
   @Override
@@ -272,6 +243,6 @@ public final class ParkedWorkers implements IdleWorkers {
 
   @Override
   public int count() {
-    return count;
+    return stack.count();
   }
 }

@@ -26,7 +26,7 @@ public final class QueueTakers implements IdleWorkers {
   public @Nullable Runnable await(Worker worker) {
     Thread.interrupted();
     Config config = runState.config();
-    long keepAlive = retirement.keepAlive();
+    long keepAlive = retirement.keepAlive(worker);
     long since = System.nanoTime();
     long longestSleep = retirement.longestSleep();
     Runnable task =

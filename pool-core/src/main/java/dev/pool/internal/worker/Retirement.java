@@ -45,19 +45,27 @@ public final class Retirement {
   }
 
   /** A scheduler keeps one worker for its timers, which also keeps the JVM alive for them. */
-  boolean mayRetire(long word) {
+  boolean mayRetire(Worker worker, long word) {
     int size = RunState.workers(word);
-    return runState.config().mayRetire(size) && (size > 1 || drained.getAsBoolean());
+    return (isOneOfTooMany(worker, size) || runState.config().mayRetire(size))
+        && (size > 1 || drained.getAsBoolean());
   }
 
   /** Returns how long a worker may idle now before it retires. */
-  long keepAlive() {
+  long keepAlive(Worker worker) {
     long word = runState.word();
+    int size = RunState.workers(word);
     Config config = runState.config();
-    if (!config.mayRetire(RunState.workers(word))) {
+    boolean atOnce = isOneOfTooMany(worker, size);
+    if (!atOnce && !config.mayRetire(size)) {
       return FOREVER;
     }
-    long keepAlive = Clock.nanos(config.settings.keepAlive());
-    return mayRetire(word) ? keepAlive : Math.max(keepAlive, LAST_WORKER_PATIENCE);
+    long keepAlive = atOnce ? 0 : Clock.nanos(config.settings.keepAlive());
+    return mayRetire(worker, word) ? keepAlive : Math.max(keepAlive, LAST_WORKER_PATIENCE);
+  }
+
+  /** The last of a crowd go too, so that the next crowd gets new threads from its first task. */
+  private boolean isOneOfTooMany(Worker worker, int size) {
+    return Math.max(size, worker.number + 1) > runState.config().mostKept;
   }
 }

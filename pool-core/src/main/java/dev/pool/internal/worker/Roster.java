@@ -1,5 +1,8 @@
 package dev.pool.internal.worker;
 
+import static dev.pool.internal.sync.BriefLock.FREE;
+
+import dev.pool.internal.sync.BriefLock;
 import dev.pool.internal.task.Family;
 import dev.pool.internal.task.RunnableJob;
 import java.util.Arrays;
@@ -14,38 +17,57 @@ public final class Roster {
   private static final int SMALLEST = 8;
   private static final ThreadLocal<@Nullable Worker> CURRENT = new ThreadLocal<>();
 
-  // Written under this object's lock. Writing the length publishes the entries below it.
+  /** No monitor, for which a virtual thread would leave its carrier. */
+  private final BriefLock lock = new BriefLock();
+
+  // Written under the lock. Writing the length publishes the entries below it.
   private volatile @Nullable Worker[] byNumber = new Worker[SMALLEST];
   private volatile int length;
 
-  // Guarded by this, so that a worker's count is never in both places or in neither.
+  // Guarded by the lock, so that a worker's count is never in both places or in neither.
   private long completedByEnded;
   private final BitSet taken = new BitSet();
+  private int lowestUntaken;
 
-  /**
-   * A bit for the id of each thread that has been a worker. Each reads only its own, so it may
-   * race.
-   */
-  private long threadBits;
+  private final FreeWorkers free = new FreeWorkers();
+
+  /** A bit for the id of each thread that has been a worker. */
+  private volatile long threadBits;
 
   /** Makes a worker with the lowest free number, which keeps the roster short. */
-  synchronized Worker add(@Nullable Runnable first, boolean spare) {
-    int number = taken.nextClearBit(0);
-    Worker worker = new Worker(number, first, spare);
-    if (number == byNumber.length) {
-      byNumber = Arrays.copyOf(byNumber, 2 * number);
+  Worker add(@Nullable Runnable first, boolean spare) {
+    lock.lock();
+    try {
+      int number = taken.nextClearBit(lowestUntaken);
+      Worker worker = new Worker(number, first, spare, free);
+      if (number == byNumber.length) {
+        byNumber = Arrays.copyOf(byNumber, 2 * number);
+      }
+      taken.set(number);
+      lowestUntaken = number + 1;
+      if (!spare) {
+        free.list(worker);
+      }
+      byNumber[number] = worker;
+      length = taken.length();
+      return worker;
+    } finally {
+      lock.state = FREE;
     }
-    taken.set(number);
-    byNumber[number] = worker;
-    length = taken.length();
-    return worker;
   }
 
-  synchronized void remove(Worker worker) {
-    completedByEnded += worker.completed();
-    byNumber[worker.number] = null;
-    taken.clear(worker.number);
-    length = taken.length();
+  void remove(Worker worker) {
+    lock.lock();
+    try {
+      completedByEnded += worker.completed();
+      byNumber[worker.number] = null;
+      taken.clear(worker.number);
+      lowestUntaken = Math.min(lowestUntaken, worker.number);
+      free.remove(worker);
+      length = taken.length();
+    } finally {
+      lock.state = FREE;
+    }
   }
 
   /** Every worker's number is below this. */
@@ -67,9 +89,14 @@ public final class Roster {
   }
 
   /** Says which worker the current thread is. */
-  synchronized void identify(Worker worker) {
+  void identify(Worker worker) {
     CURRENT.set(worker);
-    threadBits |= 1L << Thread.currentThread().getId();
+    long bit = 1L << Thread.currentThread().getId();
+    if ((threadBits & bit) == 0) {
+      lock.lock();
+      threadBits = threadBits | bit;
+      lock.state = FREE;
+    }
   }
 
   static void forgetIdentity() {
@@ -99,39 +126,34 @@ public final class Roster {
   }
 
   public int active() {
-    return (int) stream().filter(worker -> !worker.spare && worker.isBusy()).count();
+    return (int) stream().filter(worker -> !worker.spare && worker.countsAsBusy()).count();
   }
 
-  public synchronized long completed() {
-    return completedByEnded + stream().mapToLong(Worker::completed).sum();
+  public long completed() {
+    lock.lock();
+    try {
+      long total = completedByEnded;
+      for (int number = 0; number < length; number++) {
+        Worker worker = byNumber[number];
+        total += worker == null ? 0 : worker.completed();
+      }
+      return total;
+    } finally {
+      lock.state = FREE;
+    }
   }
 
   /**
    * Whether a worker other than this thread is about to take a task or go idle, so that a refusal
-   * now could be false. Looks at no more than {@code most} workers.
+   * now could be false.
    */
-  public boolean anyAboutToMakeRoom(int most, boolean idleHelps) {
-    for (int number = 0; number < Math.min(most, length); number++) {
-      Worker worker = get(number);
-      if (worker != null && (worker.berth.idle ? idleHelps : isBetweenTasks(worker))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean isBetweenTasks(Worker worker) {
-    return !worker.isBusy()
-        && !worker.spare
-        && worker.thread() != Thread.currentThread()
-        && worker.overstayedPhase != worker.phase();
+  public boolean anyAboutToMakeRoom(boolean idleHelps) {
+    return free.anyAboutToMakeRoom(idleHelps);
   }
 
   /** Stops waiting for the workers that are free now, until each has run another task. */
   public void ignoreLingering() {
-    stream()
-        .filter(worker -> !worker.berth.idle && isBetweenTasks(worker))
-        .forEach(worker -> worker.overstayedPhase = worker.phase());
+    free.ignoreLingering();
   }
 
   /** Cancels the futures that users hold of running tasks. */

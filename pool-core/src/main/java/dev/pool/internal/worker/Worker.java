@@ -17,13 +17,17 @@ public final class Worker extends Activity {
   public final Stint stint = new Stint();
 
   /** Where it waits for tasks. */
-  final Berth berth = new Berth();
+  final Berth berth = new Berth(this::changed);
 
-  /** A phase in which it was free for so long that admission stopped waiting for it. */
-  volatile long overstayedPhase = -1;
+  // Its share of the free workers' list, written under that list's lock.
+  final FreeWorkers.Line line = new FreeWorkers.Line(this);
+  volatile FreeWorkers.Standing standing = FreeWorkers.Standing.LISTED;
 
-  Worker(int number, @Nullable Runnable first, boolean spare) {
+  private final FreeWorkers free;
+
+  Worker(int number, @Nullable Runnable first, boolean spare, FreeWorkers free) {
     super(number);
+    this.free = free;
     this.spare = spare;
     berth.handed = first;
   }
@@ -35,5 +39,17 @@ public final class Worker extends Activity {
   /** Whether it has a task, started or not. */
   boolean isBusy() {
     return berth.handed != null || isRunning(phase());
+  }
+
+  @Override
+  protected void changed() {
+    if (standing != FreeWorkers.Standing.LISTED) {
+      free.list(this);
+    }
+  }
+
+  /** The same for users, who must not see it free while admission still takes it for busy. */
+  boolean countsAsBusy() {
+    return isBusy() || standing == FreeWorkers.Standing.BUSY;
   }
 }

@@ -149,7 +149,8 @@ public final class WorkerLoop {
       }
       long word = runState.word();
       if (task == null
-          && (retirement.mustLeave(word) || (berth.timedOut && retirement.mayRetire(word)))) {
+          && (retirement.mustLeave(word)
+              || (berth.timedOut && retirement.mayRetire(worker, word)))) {
         if (notifier.untilStandIn() != FOREVER && RunState.workers(word) == 1) {
           Backoff.afterError(); // The last thread stays for the stranded chores.
         } else if (runState.changeWorkers(word, -1) && !staysAfterAll()) {

@@ -98,7 +98,10 @@ public final class Workers {
   public void startWanted() {
     // Counted once: with a short keep-alive, threads may retire as fast as they are started.
     Config config = runState.config();
-    int missing = config.settings.prestart() ? config.core - runState.workers() : 0;
+    int missing =
+        config.settings.prestart()
+            ? Math.min(config.core, config.mostKept) - runState.workers()
+            : 0;
     while (missing > 0 && start(null, runState.config().core)) {
       missing--;
     }

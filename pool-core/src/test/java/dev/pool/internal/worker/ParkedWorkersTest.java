@@ -15,6 +15,7 @@ import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.timer.Notifier;
 import dev.pool.internal.timer.Reminder;
 import dev.pool.internal.timer.Timer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -25,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class ParkedWorkersTest {
   private static final Runnable TASK = Thread::onSpinWait;
 
-  private final TaskQueue queue = new SegmentQueue(10);
+  private final TaskQueue queue = new SegmentQueue(100);
   private final RunState runState =
       new RunState(
           new Config(
@@ -34,18 +35,20 @@ class ParkedWorkersTest {
               true));
   private final Notifier notifier =
       new Notifier(Thread::new, new Timer<>(Thread::new, Reminder::ring), TASK);
-  private final IdleWorkers idle =
+  private long now;
+  private final ParkedWorkers idle =
       new ParkedWorkers(
           runState,
           queue,
           new Retirement(runState, () -> true, notifier),
           new Spinning(false),
-          new BlockedCallers(queue));
+          new BlockedCallers(queue),
+          new Pace(queue::progress, () -> now, 64));
 
   /** Lets one more worker wait, and returns what it will get. */
   private Future<Runnable> park() {
     int number = idle.count();
-    Worker worker = new Worker(number, null, false);
+    Worker worker = new Worker(number, null, false, new FreeWorkers());
     FutureTask<Runnable> found = new FutureTask<>(() -> idle.await(worker));
     worker.berth.thread = new Thread(found);
     runState.changeWorkers(runState.word(), 1);
@@ -81,5 +84,34 @@ class ParkedWorkersTest {
     runState.advanceTo(PoolState.SHUTDOWN);
     idle.wakeToLeave();
     assertThat(found.get()).isNull();
+  }
+
+  /** All who are woken in one round take their tasks, which block, one wake-up time later. */
+  @Test
+  void idlePoolReachesItsFullWidthInLogarithmicTime() {
+    List<Berth> asleep = new ArrayList<>();
+    for (int number = 0; number < 64; number++) {
+      asleep.add(new Worker(number, null, false, new FreeWorkers()).berth);
+      runState.changeWorkers(runState.word(), 1);
+      idle.stack.push(asleep.get(number));
+      queue.offer(TASK, 0);
+    }
+
+    int rounds = 0;
+    for (idle.wakeOne(); queue.hasTask(); rounds++) {
+      now += 50_000;
+      List<Berth> woken =
+          asleep.stream()
+              .filter(worker -> !worker.isIdle() || idle.stack.lookout() == worker)
+              .toList();
+      assertThat(woken).isNotEmpty();
+      for (Berth worker : woken) {
+        idle.stack.remove(worker);
+        assertThat(idle.takeOnceWoken(worker)).isSameAs(TASK);
+        idle.wakeOne();
+      }
+      asleep.removeAll(woken);
+    }
+    assertThat(rounds).isEqualTo(7);
   }
 }
