@@ -202,7 +202,7 @@ public final class Lanes {
    * next, and must then run it at once. Never throws.
    */
   public void finished(Job<?> job, @Nullable Worker worker) {
-    Job<?> next = leave(requireNonNull(memberOf(job)), worker, true);
+    Runnable next = leave(requireNonNull(memberOf(job)), worker, true);
     if (worker != null) {
       worker.stint.goOnWith(next);
     }
@@ -217,7 +217,7 @@ public final class Lanes {
   }
 
   /** Returns the next job of the line if the worker is to run it. */
-  private @Nullable Job<?> leave(Member member, @Nullable Worker worker, boolean wakesCaller) {
+  private @Nullable Runnable leave(Member member, @Nullable Worker worker, boolean wakesCaller) {
     Lane lane;
     Member heir;
     boolean promoted;

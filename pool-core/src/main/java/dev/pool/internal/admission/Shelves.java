@@ -13,7 +13,7 @@ final class Shelves {
   private volatile @Nullable AtomicReferenceArray<@Nullable Shelf> shelves;
 
   Shelf of(int hash) {
-    int index = (hash ^ hash >>> BITS ^ hash >>> 2 * BITS) & (COUNT - 1);
+    int index = (hash ^ (hash >>> BITS) ^ (hash >>> (2 * BITS))) & (COUNT - 1);
     AtomicReferenceArray<@Nullable Shelf> all = shelves;
     Shelf shelf = all == null ? null : all.get(index);
     return shelf == null ? make(index) : shelf;
