@@ -79,6 +79,17 @@ class SchedulerTest extends PoolFixture {
   }
 
   @Test
+  void timerWithNoDelayNeedsNoTimerThread() throws Exception {
+    try (ScheduledThreadPool prompt = ThreadPool.builder("prompt").buildScheduled()) {
+      assertThat(prompt.schedule(() -> 1, 0, HOURS).get()).isOne();
+
+      assertThat(Thread.getAllStackTraces().keySet())
+          .extracting(Thread::getName)
+          .doesNotContain("timer(prompt)");
+    }
+  }
+
+  @Test
   void nearTimerOvertakesADistantOne() throws Exception {
     ScheduledFuture<?> distant = pool.schedule(NOTHING, 1, HOURS);
     resultOf(pool.schedule(NOTHING, 5, MILLISECONDS));

@@ -9,7 +9,10 @@ import dev.pool.PoolStats;
 import dev.pool.ScheduledThreadPool;
 import dev.pool.ThreadPool;
 import dev.pool.internal.timer.Reminder;
+import dev.pool.internal.timer.TimeSource;
 import dev.pool.internal.timer.Timer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -30,6 +33,12 @@ class ControlledTimerTest {
 
   private static final class Bell extends Reminder {
     final CountDownLatch rung = new CountDownLatch(1);
+    volatile boolean withdrawn;
+
+    @Override
+    public boolean isWithdrawn() {
+      return withdrawn;
+    }
 
     @Override
     public void ring() {
@@ -47,6 +56,60 @@ class ControlledTimerTest {
           schedule.race(() -> new Bell().set(timer, DAYS.toNanos(1)), () -> near.set(timer, 0));
           assertThat(near.rung.await(1, DAYS)).isTrue();
           timer.close();
+        });
+  }
+
+  /** On manual time, all threads share one inbox. */
+  @Test
+  void alarmWithdrawnAsTheNextArrivesLeavesOnlyThatOne() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          Timer<Reminder> timer =
+              new Timer<>(new TimeSource.Manual(), schedule.workers(), Reminder::ring);
+          Bell first = new Bell();
+          Bell next = new Bell();
+          schedule.race(
+              () -> {
+                first.setAt(timer, 1);
+                first.withdrawn = true;
+                assertThat(timer.inboxes.withdraw(first)).isTrue();
+              },
+              () -> next.setAt(timer, 1));
+          assertThat(timer.snapshot()).containsExactly(next);
+          assertThat(timer.inboxes.withdrawnCount()).isOne();
+        });
+  }
+
+  @Test
+  void alarmSetAsTheInboxesAreEmptiedIsFoundWhenDue() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          Timer<Reminder> timer =
+              new Timer<>(new TimeSource.Manual(), schedule.workers(), Reminder::ring);
+          Bell due = new Bell();
+          schedule.race(timer::size, () -> due.setAt(timer, 0));
+          timer.handOverAll();
+          assertThat(due.rung.getCount()).isZero();
+        });
+  }
+
+  @Test
+  void timerWithNoDelayDuringShutdownNowEndsOrIsRefused() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ScheduledThreadPool pool = scheduler(schedule, 1);
+          List<Future<?>> accepted = new ArrayList<>();
+          schedule.race(
+              () -> {
+                try {
+                  accepted.add(pool.schedule(() -> {}, 0, DAYS));
+                } catch (RejectedExecutionException refused) {
+                  assertThat(pool.isShutdown()).isTrue();
+                }
+              },
+              pool::shutdownNow);
+          assertThat(pool.awaitTermination(1, DAYS)).isTrue();
+          assertThat(accepted).allMatch(Future::isDone);
         });
   }
 

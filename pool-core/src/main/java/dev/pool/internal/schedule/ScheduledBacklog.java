@@ -81,6 +81,15 @@ public final class ScheduledBacklog implements Backlog, PeriodicJob.Keeper {
 
   @Override
   public boolean admit(Runnable task, int overdraft, boolean mayGrow) {
+    return admit(task, overdraft, mayGrow, false);
+  }
+
+  /** Admits a timer with no delay, if there is room, and queues it behind those due before it. */
+  boolean admitDue(TimerJob<?> job, int overdraft) {
+    return admit(job, overdraft, false, true);
+  }
+
+  private boolean admit(Runnable task, int overdraft, boolean mayGrow, boolean due) {
     if (!takePlace((long) runState.config().capacity + overdraft)) {
       return false;
     }
@@ -91,7 +100,7 @@ public final class ScheduledBacklog implements Backlog, PeriodicJob.Keeper {
       admitted =
           runState.isRunning()
               && (task instanceof TimerJob<?> job
-                  ? startWaiting(job)
+                  ? startWaiting(job, due)
                   : placement.place(task, 0, mayGrow));
       return admitted;
     } finally {
@@ -118,13 +127,13 @@ public final class ScheduledBacklog implements Backlog, PeriodicJob.Keeper {
     }
   }
 
-  private boolean startWaiting(TimerJob<?> job) {
+  private boolean startWaiting(TimerJob<?> job, boolean due) {
     int wanted = runState.config().leastWorking;
     if (runState.workers() < wanted && !workers.start(null, wanted) && runState.workers() == 0) {
       return false;
     }
     if (!(job instanceof PeriodicJob)) {
-      return timer.add(job);
+      return due ? timer.addDue(job) : timer.add(job);
     }
     synchronized (periodic) {
       periodic.add(job);
@@ -132,7 +141,7 @@ public final class ScheduledBacklog implements Backlog, PeriodicJob.Keeper {
     // Join the set first and look second, or a shutdown could miss this task. If a shutdown has
     // taken it from the set, it counts as accepted and stopped.
     try {
-      return (runState.isRunning() && arm(job)) || !forgetPeriodic(job);
+      return (runState.isRunning() && arm(job, due)) || !forgetPeriodic(job);
     } catch (RuntimeException | Error failure) {
       if (forgetPeriodic(job)) {
         throw failure;
@@ -149,7 +158,11 @@ public final class ScheduledBacklog implements Backlog, PeriodicJob.Keeper {
 
   @Override
   public boolean arm(TimerJob<?> job) {
-    boolean added = timer.add(job);
+    return arm(job, false);
+  }
+
+  private boolean arm(TimerJob<?> job, boolean due) {
+    boolean added = due ? timer.addDue(job) : timer.add(job);
     // A look that also publishes. With a plain read of the state:
     //   this thread: notes the job's inbox, and finds it pending
     //   canceller:   ends it, reads a stale note, and looks in the wrong inbox

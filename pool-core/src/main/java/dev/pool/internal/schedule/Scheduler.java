@@ -61,12 +61,14 @@ public final class Scheduler {
       TimerJob<V> job, long delay, boolean inherits) {
     Headroom.require();
     intake.prepare(job, TaskOptions.NONE);
-    if (!(job instanceof OneShotJob<?> once && backlog.admitInKeptPlace(once))
+    if (delay <= 0) {
+      if (!backlog.admitDue(job, inherits ? Integer.MAX_VALUE : 0)) {
+        intake.admit(job);
+        timer.handOverNow(); // The policy may have found it room.
+      }
+    } else if (!(job instanceof OneShotJob<?> once && backlog.admitInKeptPlace(once))
         && !(inherits && backlog.admit(job, Integer.MAX_VALUE, false))) {
       intake.admit(job);
-    }
-    if (delay <= 0) {
-      timer.handOverNow();
     }
     return job;
   }

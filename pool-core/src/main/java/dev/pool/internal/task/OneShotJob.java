@@ -2,6 +2,7 @@ package dev.pool.internal.task;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pool.DropReason;
 import dev.pool.internal.sync.Entries;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,11 @@ public final class OneShotJob<V extends @Nullable Object> extends TimerJob<V> {
   public OneShotJob(Runnable runnable, long dueAt) {
     super(runnable, dueAt);
     Entries.findOnDemand(this);
+  }
+
+  @Override
+  public boolean isWithdrawn() {
+    return isCancelled() && cancelReason() == DropReason.CANCELLED;
   }
 
   /** Only the worker that took it from the queue can be here, and it needs its slot no more. */

@@ -9,4 +9,12 @@ public interface Alarm {
   long arrival();
 
   void arrival(long number);
+
+  /**
+   * Whether a volatile write has ended it, whose thread goes on to {@link Inboxes#withdraw}. Once
+   * true, it stays so.
+   */
+  default boolean isWithdrawn() {
+    return false;
+  }
 }

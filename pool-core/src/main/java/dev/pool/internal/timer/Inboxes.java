@@ -6,11 +6,13 @@ import dev.pool.internal.sync.BriefLock;
 import dev.pool.internal.sync.Clock;
 import dev.pool.internal.sync.Entry;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntUnaryOperator;
 
 /**
  * A timer's way in. Each thread adds to its own {@link Inbox}, and whoever reads the wheel empties
- * them all into it first. The wheel's lock is taken before an inbox's.
+ * them all into it first, unless nothing that it looks for can be in them. The wheel's lock is
+ * taken before an inbox's.
  *
  * <p>An alarm that is withdrawn from an inbox keeps its place there for the next one. So an owner
  * that limits its alarms touches no shared counter to set and cancel a timeout.
@@ -26,6 +28,9 @@ public final class Inboxes<A extends Entry & Alarm> {
   /** When the timer's thread will next look, at the latest; 0 while it is being woken. */
   volatile long looksBy = Clock.NEVER;
 
+  /** No alarm in an inbox is due before this. It seldom changes, so all cores keep a copy. */
+  private final AtomicLong earliest = new AtomicLong(Clock.NEVER);
+
   @SuppressWarnings("unchecked")
   Inboxes(BriefLock wheelLock, TimerWheel<A> wheel, int count) {
     this.wheelLock = wheelLock;
@@ -36,13 +41,14 @@ public final class Inboxes<A extends Entry & Alarm> {
 
   /** Adds an alarm, unless the timer is closed. */
   boolean add(A alarm) {
-    Inbox<A> inbox = all[Inbox.indexForCurrentThread() & (all.length - 1)];
+    Inbox<A> inbox = own();
     lockWithRoom(inbox);
     try {
       if (closed) {
         return false;
       }
-      inbox.add(alarm);
+      inbox.settle();
+      put(alarm, inbox);
       return true;
     } finally {
       inbox.state = FREE;
@@ -51,20 +57,51 @@ public final class Inboxes<A extends Entry & Alarm> {
 
   /** Adds an alarm if there is a kept place for it and the timer's thread need not be woken. */
   public boolean addInKeptPlace(A alarm) {
-    Inbox<A> inbox = all[Inbox.indexForCurrentThread() & (all.length - 1)];
-    if (inbox.keptPlaces == 0) {
-      return false; // Only a hint, read without the lock.
+    Inbox<A> inbox = own();
+    if (!inbox.mayHaveKeptPlace()) {
+      return false;
     }
     lockWithRoom(inbox);
+    boolean fits;
     try {
-      if (inbox.keptPlaces == 0 || closed || alarm.dueAt() < looksBy) {
-        return false;
+      inbox.settle();
+      fits = inbox.keptPlaces > 0 && !closed && alarm.dueAt() >= looksBy;
+      if (fits) {
+        put(alarm, inbox);
+        inbox.keptPlaces--;
       }
-      inbox.add(alarm);
-      inbox.keptPlaces--;
-      return true;
+    } catch (Throwable failure) {
+      inbox.state = FREE;
+      throw failure;
+    }
+    inbox.release();
+    return fits;
+  }
+
+  /** Gives an alarm that will not wait here its number of arrival. */
+  void number(A alarm) {
+    Inbox<A> inbox = own();
+    inbox.lock();
+    try {
+      inbox.number(alarm);
     } finally {
       inbox.state = FREE;
+    }
+  }
+
+  private Inbox<A> own() {
+    return all[(int) Thread.currentThread().getId() & (all.length - 1)];
+  }
+
+  private void put(A alarm, Inbox<A> locked) {
+    noteDue(alarm.dueAt());
+    locked.add(alarm);
+  }
+
+  private void noteDue(long dueAt) {
+    long known = earliest.get();
+    while (dueAt < known && !earliest.compareAndSet(known, dueAt)) {
+      known = earliest.get();
     }
   }
 
@@ -83,15 +120,33 @@ public final class Inboxes<A extends Entry & Alarm> {
   }
 
   /** Needs the wheel's lock. */
+  void emptyIfAnyDue(long time) {
+    if (earliest.get() <= time) {
+      emptyAll();
+    }
+  }
+
+  /** Needs the wheel's lock. */
   void emptyAll() {
-    for (Inbox<A> inbox : all) {
-      empty(inbox);
+    // First, and a caller notes its time under its inbox's lock. Otherwise:
+    //   this thread: empties an inbox
+    //   caller:      adds an alarm there, and notes its time
+    //   this thread: forgets that time, so a later alarm can overtake that one
+    earliest.set(Clock.NEVER);
+    try {
+      for (Inbox<A> inbox : all) {
+        empty(inbox);
+      }
+    } catch (VirtualMachineError noRoom) {
+      earliest.set(0);
+      throw noRoom;
     }
   }
 
   private void empty(Inbox<A> inbox) {
     inbox.lock();
     try {
+      inbox.settle();
       inbox.moveTo(wheel);
     } finally {
       inbox.state = FREE;
@@ -103,26 +158,30 @@ public final class Inboxes<A extends Entry & Alarm> {
     Inbox<A> inbox = all[Inbox.indexOf(alarm)];
     inbox.lock();
     try {
+      inbox.settle();
       return inbox.remove(alarm);
     } finally {
       inbox.state = FREE;
     }
   }
 
-  /** The same, but it is counted and leaves a kept place. */
+  /** The same for one that {@link Alarm#isWithdrawn}, which is counted and leaves a kept place. */
   public boolean withdraw(A alarm) {
     Inbox<A> inbox = all[Inbox.indexOf(alarm)];
-    inbox.lock();
-    try {
-      if (!inbox.canKeepPlace() || !inbox.remove(alarm)) {
-        return false;
-      }
-      inbox.keptPlaces++;
-      inbox.withdrawn++;
+    if (inbox.withdrawFromTray(alarm)) {
       return true;
-    } finally {
-      inbox.state = FREE;
     }
+    inbox.lock();
+    boolean held;
+    try {
+      inbox.settle();
+      held = inbox.withdraw(alarm);
+    } catch (Throwable failure) {
+      inbox.state = FREE;
+      throw failure;
+    }
+    inbox.release();
+    return held;
   }
 
   /** Gives all kept places to their owner, at a moment when no other can arise. */
@@ -133,6 +192,7 @@ public final class Inboxes<A extends Entry & Alarm> {
       for (Inbox<A> inbox : all) {
         inbox.lock();
         locked++;
+        inbox.settle();
         kept += inbox.keptPlaces;
         inbox.keptPlaces = 0;
       }
@@ -148,8 +208,12 @@ public final class Inboxes<A extends Entry & Alarm> {
     long count = 0;
     for (Inbox<A> inbox : all) {
       inbox.lock();
-      count += inbox.withdrawn;
-      inbox.state = FREE;
+      try {
+        inbox.settle();
+        count += inbox.withdrawn;
+      } finally {
+        inbox.state = FREE;
+      }
     }
     return count;
   }

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * its thread's inbox → the wheel → the batch → the receiver
  * </pre>
  *
+ * <p>One with no delay goes straight to the receiver, once those before it have ({@link #addDue}).
+ *
  * <p>A step that meets a full heap leaves the alarm where it was, and the thread tries again after
  * a pause. The thread starts with the first alarm. {@code looksBy} tells callers when it will next
  * look, so that only an earlier alarm wakes it. Between two looks it is:
@@ -86,9 +88,13 @@ public final class Timer<A extends Entry & Alarm> {
   }
 
   public Timer(TimeSource time, ThreadFactory threads, Receiver<A> receiver) {
-    boolean manual = time instanceof TimeSource.Manual;
     // While time stands still, ties are the rule, and only a single inbox knows their order.
-    inboxes = new Inboxes<>(lock, wheel, manual ? 1 : Inbox.COUNT);
+    this(time, threads, receiver, time instanceof TimeSource.Manual ? 1 : Inbox.COUNT);
+  }
+
+  Timer(TimeSource time, ThreadFactory threads, Receiver<A> receiver, int inboxCount) {
+    boolean manual = time instanceof TimeSource.Manual;
+    inboxes = new Inboxes<>(lock, wheel, inboxCount);
     inboxes.looksBy = manual ? 0 : Clock.NEVER; // No alarm is before 0, so none starts a thread.
     this.time = time;
     this.threads = threads;
@@ -111,6 +117,28 @@ public final class Timer<A extends Entry & Alarm> {
       }
     }
     return true;
+  }
+
+  /** As {@link #add}, for an alarm that is due. The caller hands it over if it can. */
+  public boolean addDue(A alarm) {
+    return (time.isPassing() && handOverAtOnce(alarm)) || add(alarm);
+  }
+
+  private boolean handOverAtOnce(A alarm) {
+    synchronized (handOver) {
+      try {
+        // A batch that an error has left, or a full one, may not be all that is due before it.
+        if (inboxes.closed || !batch.isEmpty() || handOverBatch(alarm.dueAt()) == BATCH) {
+          return false;
+        }
+        inboxes.number(alarm);
+        deliver(alarm);
+      } catch (VirtualMachineError noRoom) {
+        return false;
+      }
+      receiver.batchReceived();
+      return true;
+    }
   }
 
   /** Sees to it that the thread looks at the alarms by this time. */
@@ -162,7 +190,7 @@ public final class Timer<A extends Entry & Alarm> {
   public void handOverNow() {
     try {
       if (time.isPassing()) {
-        handOverBatch();
+        handOverBatch(time.now());
       }
     } catch (VirtualMachineError noRoom) {
       // The thread wakes for these alarms too, and goes on from here.
@@ -173,7 +201,7 @@ public final class Timer<A extends Entry & Alarm> {
   public void handOverAll() {
     boolean more = true;
     while (more) {
-      more = handOverBatch();
+      more = handOverBatch(time.now()) > 0;
     }
   }
 
@@ -190,20 +218,21 @@ public final class Timer<A extends Entry & Alarm> {
     }
   }
 
-  /** Returns whether there was a batch. */
-  private boolean handOverBatch() {
+  /** Returns the size of the batch. */
+  private int handOverBatch(long dueBy) {
     synchronized (handOver) {
       if (inboxes.closed) {
-        return false;
+        return 0;
       }
       if (batch.isEmpty()) {
-        takeBatch();
+        takeBatch(dueBy);
       }
-      if (batch.isEmpty()) {
-        return false;
+      int size = batch.size();
+      if (size == 0) {
+        return 0;
       }
       try {
-        for (; received < batch.size(); received++) {
+        for (; received < size; received++) {
           deliver(batch.get(received));
         }
         batch.clear();
@@ -211,16 +240,15 @@ public final class Timer<A extends Entry & Alarm> {
       } finally {
         receiver.batchReceived();
       }
-      return true;
+      return size;
     }
   }
 
-  private void takeBatch() {
-    long now = time.now();
+  private void takeBatch(long dueBy) {
     lock.lock();
     try {
-      inboxes.emptyAll();
-      for (A due = wheel.firstDue(now); due != null; due = wheel.firstDue(now)) {
+      inboxes.emptyIfAnyDue(dueBy);
+      for (A due = wheel.firstDue(dueBy); due != null; due = wheel.firstDue(dueBy)) {
         batch.add(due);
         wheel.remove(due);
         if (batch.size() == BATCH) {
@@ -255,7 +283,7 @@ public final class Timer<A extends Entry & Alarm> {
   private void serve() {
     while (true) {
       try {
-        long sleep = handOverBatch() ? 0 : planSleep();
+        long sleep = handOverBatch(time.now()) > 0 ? 0 : planSleep();
         if (sleep == END) {
           return;
         }
