@@ -69,7 +69,7 @@ public final class Bench {
           System.out.printf("%-20s needs Java %d%n", workload.name, workload.minimumJava);
           continue;
         }
-        Result result = rounds.measure(workload, contenders, line.effort(group));
+        Result result = rounds.measure(workload, contenders, line.effort(group, workload));
         if (result.hasFailed()) {
           allRan = false;
         } else {

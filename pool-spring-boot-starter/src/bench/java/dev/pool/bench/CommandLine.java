@@ -59,8 +59,9 @@ final class CommandLine {
         .toList();
   }
 
-  Effort effort(Group group) {
-    Effort preset = given.has(thorough) ? THOROUGH : new Effort(group.shortRounds(), 400, 300);
+  Effort effort(Group group, Workload workload) {
+    int usualRounds = workload.oneRound ? 1 : group.rounds();
+    Effort preset = given.has(thorough) ? THOROUGH : new Effort(usualRounds, 700, 300);
     return new Effort(
         requireNonNullElse(given.valueOf(rounds), preset.rounds()),
         requireNonNullElse(given.valueOf(warmUp), preset.warmUpMillis()),

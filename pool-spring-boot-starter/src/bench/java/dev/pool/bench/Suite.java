@@ -49,16 +49,16 @@ final class Suite {
   static final List<Group> GROUPS =
       List.of(
           HEADLINE,
-          new Group("fan-out", 1, fanOut()),
+          new Group("fan-out", 3, fanOut()),
           new Group("footprint", 1, footprint()),
           new Group("shapes", 1, shapes()),
-          new Group("features", 1, features()),
+          new Group("features", 3, features()),
           new Group("overload", 1, overload()),
           new Group("scaling", 1, Scaling.workloads()),
           new Group("held-out", 1, heldOut()));
 
-  /** Workloads that share a table, and their number of rounds in a short run. */
-  record Group(String name, int shortRounds, List<Workload> workloads) {}
+  /** Workloads that share a table, and their number of rounds by default. */
+  record Group(String name, int rounds, List<Workload> workloads) {}
 
   private Suite() {}
 
@@ -87,11 +87,13 @@ final class Suite {
             .size(1_000)
             .computing(20)
             .against(ALL_PEERS)
+            .oneRound()
             .lead(0.95),
         burst("sleep-1ms", "tasks block for 1 ms", 1)
             .size(160)
             .with("sleepMillis", 1)
             .against(ALL_PEERS)
+            .oneRound()
             .lead(0.95),
         trickle(100),
         trickle(2_000),
@@ -103,8 +105,11 @@ final class Suite {
         map("map-10", 10, "small items").lead(2),
         map("map-100", 100, "small items").lead(2),
         map("map-10k", 10_000, "small items").lead(2),
-        map("map-1m", MILLION, "small items").largeHeap().lead(2),
-        map("map-blocking", 160, "items that block for 1 ms").with("sleepMillis", 1).lead(0.95));
+        map("map-1m", MILLION, "small items").largeHeap().oneRound().lead(2),
+        map("map-blocking", 160, "items that block for 1 ms")
+            .with("sleepMillis", 1)
+            .oneRound()
+            .lead(0.95));
   }
 
   private static List<Workload> footprint() {

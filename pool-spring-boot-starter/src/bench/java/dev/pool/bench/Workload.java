@@ -18,6 +18,7 @@ final class Workload {
   int heapMegabytes = 256;
   int warmUpFactor = 1;
   int minimumJava = 17;
+  boolean oneRound;
 
   /** Its point on a scaling curve, or 0. */
   private int width;
@@ -100,6 +101,12 @@ final class Workload {
   /** For Spring, whose start leaves the compiler with a backlog. */
   Workload longWarmUp() {
     warmUpFactor = 4;
+    return this;
+  }
+
+  /** By default, for a workload whose rounds hardly differ or take many seconds each. */
+  Workload oneRound() {
+    oneRound = true;
     return this;
   }
 
