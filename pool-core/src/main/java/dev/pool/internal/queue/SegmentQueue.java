@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Offer and poll take no lock, except once per segment and where they meet a removed slot or the
  * capacity. All rare work shares one lock, and that keeps the capacity exact: under it, the number
- * of places ever freed is {@code head position + dead - reserved}. That number never falls, so a
- * stale copy of it plus the capacity is a safe limit for producers' positions.
+ * of places ever freed is {@code head position + dead - reserved}. That number falls only in {@link
+ * #setPlacesAside}, so a stale copy of it plus the capacity is a safe limit for producers.
  *
  * <p>Only adding allocates, and before it changes anything: a full segment always has a successor.
  */
@@ -53,15 +53,17 @@ public final class SegmentQueue implements TaskQueue {
 
   /**
    * The head's position when an offer last found the queue full, or -1. It stays full, and refuses
-   * without the lock, until that slot is taken or the lock's holder frees a place.
+   * without the lock, until that slot is taken, a place is released or the lock's holder frees one.
    */
   private volatile long fullAt = -1;
+
+  private volatile long releasedWhenFull;
 
   private volatile boolean closed;
 
   // Guarded by the lock.
   private int capacity;
-  private int reserved;
+  private final Reservations reserved = new Reservations();
 
   /** Removed slots at or after the head, those of unlinked segments included. */
   private long dead;
@@ -93,7 +95,7 @@ public final class SegmentQueue implements TaskQueue {
     long position = fullAt;
     Segment segment = head;
     long slot = position - segment.base;
-    return slot >= 0 && slot < SIZE && segment.get((int) slot) != Mark.TAKEN;
+    return slot >= 0 && slot < SIZE && segment.get((int) slot) != Mark.TAKEN && reserved.released() == releasedWhenFull;
   }
 
   private void mayHaveRoom() {
@@ -186,10 +188,21 @@ public final class SegmentQueue implements TaskQueue {
 
   private boolean hasRoomAt(long position, int overdraft) {
     // The true head, not its hint: a hint written backwards would refuse a task that fits.
-    long start = capacity == UNBOUNDED ? 0 : advanceHead();
-    long exact = capacity == UNBOUNDED ? Long.MAX_VALUE : start + dead - reserved + capacity;
+    if (capacity == UNBOUNDED) {
+      limit = Long.MAX_VALUE;
+      return true;
+    }
+    long released = reserved.released();
+    long start = advanceHead();
+    if (position >= start + dead - reserved.count() + capacity && reserved.takeBack()) {
+      return hasRoomAt(position, overdraft);
+    }
+    long exact = start + dead - reserved.count() + capacity;
     limit = exact;
     if (position >= exact) {
+      if (releasedWhenFull != released) {
+        releasedWhenFull = released;
+      }
       fullAt = start;
     }
     return overdraft == NO_LIMIT || position - overdraft < exact;
@@ -197,28 +210,44 @@ public final class SegmentQueue implements TaskQueue {
 
   @Override
   public long reserve(int overdraft) {
+    Segment segment = tail;
+    long ticket = reserved.take(segment.base + segment.tailHint());
+    return ticket == REFUSED ? reserveSlot(overdraft) : ticket;
+  }
+
+  private long reserveSlot(int overdraft) {
     lock.lock();
     try {
       // Using up a slot puts the reservation in one order with offers that take no lock.
       long position = put(Mark.REMOVED, overdraft, true);
-      if (position != REFUSED) {
-        reserved++;
+      if (position == REFUSED) {
+        return REFUSED;
       }
-      return position;
+      reserved.add(1);
+      setPlacesAside(position);
+      return Reservations.ticketAt(position);
     } finally {
       lock.state = FREE;
     }
   }
 
+  private void setPlacesAside(long position) {
+    reserved.takeBack();
+    long end = capacity == UNBOUNDED ? Long.MAX_VALUE : freedPlaces() + capacity;
+    long places = Math.min(Reservations.BULK, (end - position) / 2);
+    if (places > 0) {
+      // Lower the limit first and look second. An offer reads the limit after it has found its
+      // slot, so only the first empty slot can still be filled by the old one.
+      limit = end - places;
+      if (tailPosition() < end - places) {
+        reserved.setAside(places);
+      }
+    }
+  }
+
   @Override
   public void release() {
-    lock.lock();
-    try {
-      reserved--;
-      mayHaveRoom();
-    } finally {
-      lock.state = FREE;
-    }
+    reserved.release();
   }
 
   @Override
@@ -229,7 +258,7 @@ public final class SegmentQueue implements TaskQueue {
         appendBeforeClosedMark(task);
       }
       if (intoReservedPlace) {
-        reserved--;
+        reserved.add(-1);
         mayHaveRoom();
       }
     } finally {
@@ -362,7 +391,7 @@ public final class SegmentQueue implements TaskQueue {
 
   private long freedPlaces() {
     long position = advanceHead();
-    return position + dead - reserved;
+    return position + dead - reserved.count();
   }
 
   /** Returns the position of the first slot that is empty or closed. */
@@ -500,7 +529,7 @@ public final class SegmentQueue implements TaskQueue {
             return GONE;
           }
           if (test != null && found instanceof Runnable task && test.test(task)) {
-            return new Candidate(task, 0, segment.base + slot);
+            return new Candidate(task, 0, Reservations.ticketAt(segment.base + slot));
           }
         }
       }
@@ -514,8 +543,9 @@ public final class SegmentQueue implements TaskQueue {
   public int size() {
     lock.lock();
     try {
+      reserved.takeBack();
       long end = tailPosition();
-      return (int) Math.min(Integer.MAX_VALUE, Math.max(reserved, end - freedPlaces()));
+      return (int) Math.min(Integer.MAX_VALUE, Math.max(reserved.count(), end - freedPlaces()));
     } finally {
       lock.state = FREE;
     }
@@ -524,7 +554,7 @@ public final class SegmentQueue implements TaskQueue {
   @Override
   public long progress() {
     Segment segment = head;
-    return segment.base + segment.headHint();
+    return segment.base + segment.headHint() + reserved.released();
   }
 
   @Override
@@ -533,6 +563,7 @@ public final class SegmentQueue implements TaskQueue {
     try {
       this.capacity = capacity;
       limit = 0;
+      reserved.takeBack();
       mayHaveRoom();
     } finally {
       lock.state = FREE;
@@ -543,6 +574,7 @@ public final class SegmentQueue implements TaskQueue {
   public void close() {
     lock.lock();
     try {
+      reserved.takeBack();
       closed = true;
       // The marker puts closing in one order with the offers. With only the flag:
       //   caller: finds the queue open
