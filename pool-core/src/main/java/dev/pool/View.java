@@ -28,7 +28,9 @@ final class View implements PoolView {
 
   @Override
   public void execute(Runnable task) {
-    intake.execute(requireNonNull(task, "task"), options.fromNow());
+    if (!engine.bareFollowers.offer(requireNonNull(task, "task"), options)) {
+      intake.execute(task, options.fromNow());
+    }
   }
 
   @Override

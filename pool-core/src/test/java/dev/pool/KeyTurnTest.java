@@ -116,6 +116,43 @@ class KeyTurnTest extends PoolFixture {
   }
 
   @Test
+  void executedAndSubmittedTasksOfAKeyKeepOneOrder() throws Exception {
+    ThreadPool pool = start(2, -1);
+    PoolView key = pool.forKey("key");
+    for (int task : upTo(20_000)) {
+      if (task % 300 == 299) {
+        key.submit(note(task));
+      } else {
+        key.execute(note(task));
+      }
+    }
+    awaitIdle(pool);
+    assertThat(List.copyOf(ran)).isEqualTo(upTo(20_000));
+    assertThat(pool.stats().completedCount()).isEqualTo(20_000);
+  }
+
+  @Test
+  void executedTaskThatFollowsAnotherCannotWaitForItsOwnKey() throws Exception {
+    ThreadPool pool = start(2, -1);
+    PoolView key = pool.forKey("key");
+    Gate gate = occupy(key);
+    key.execute(() -> key.submitCompletable(noting("later")).join());
+    gate.open();
+    awaitIdle(pool);
+    assertThat(failures).singleElement().asString().contains("behind the key");
+    assertThat(ran).containsExactly("later");
+  }
+
+  @Test
+  void shutdownNowReturnsTheTasksOfAllKeysByArrival() {
+    ThreadPool pool = start(2, -1);
+    upTo(2).forEach(key -> occupy(pool.forKey(key)));
+    List<Runnable> tasks = upTo(1_000).stream().map(this::note).toList();
+    upTo(1_000).forEach(task -> pool.forKey(task % 2).execute(tasks.get(task)));
+    assertThat(pool.shutdownNow()).isEqualTo(tasks);
+  }
+
+  @Test
   void slowListenerDoesNotHoldTheKeysNextTask() throws Exception {
     Gate inListener = gate();
     Gate first = gate();

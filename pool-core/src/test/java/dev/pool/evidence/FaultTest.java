@@ -203,6 +203,29 @@ class FaultTest {
   }
 
   @Test
+  void runningTheBareTasksOfAKey() throws Exception {
+    for (boolean othersWait : new boolean[] {false, true}) {
+      Faults.explore(
+          (faults, audit) -> {
+            ThreadPool pool = audit.of(threads(1).build());
+            PoolView key = pool.forKey("key");
+            audit.occupy(key);
+            if (othersWait) {
+              audit.task().execute(pool);
+            }
+            faults.strike(
+                () -> {
+                  audit.task().execute(key);
+                  audit.task().give(submit(key));
+                  audit.task().execute(key);
+                  audit.task().execute(key);
+                  audit.openGate();
+                });
+          });
+    }
+  }
+
+  @Test
   void passingDeadlines() throws Exception {
     Faults.explore(
         (faults, audit) -> {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,7 @@ final class Followers {
   }
 
   private final TaskQueue queue;
-  private final Shelves shelves;
+  private final Consumer<Consumer<Member>> forEach;
   private final Object beginning = new Object();
   private volatile boolean sorting;
 
@@ -48,9 +49,14 @@ final class Followers {
   private int unasked;
   private long serials;
 
-  Followers(TaskQueue queue, Shelves shelves) {
+  /** {@code forEach} visits them all, in the order of each line and under its monitor. */
+  Followers(TaskQueue queue, Consumer<Consumer<Member>> forEach) {
     this.queue = queue;
-    this.shelves = shelves;
+    this.forEach = forEach;
+  }
+
+  boolean areSorted() {
+    return sorting;
   }
 
   /** Under its shelf's monitor, notes a member that has its ticket. It may throw. */
@@ -117,7 +123,7 @@ final class Followers {
         sorting = true; // Before the look, so that a member that it misses sorts itself in.
       }
       if (!known) {
-        shelves.forEachFollower(this::sortIn);
+        forEach.accept(this::sortIn);
       }
       synchronized (this) {
         complete = true;
@@ -137,7 +143,7 @@ final class Followers {
   /** Returns them all in order of arrival. */
   List<Runnable> byArrival() {
     List<Member> all = new ArrayList<>();
-    shelves.forEachFollower(all::add);
+    forEach.accept(all::add);
     all.sort(Comparator.comparingLong(member -> member.ticket));
     return all.stream().<Runnable>map(member -> member.job).toList();
   }

@@ -71,7 +71,7 @@ public final class FullKeys {
     Member member = requireNonNull(memberOf(task));
     Lane guess = Lanes.guess(member);
     synchronized (member.shelf) {
-      Lane lane = Lanes.laneFor(member, guess);
+      Lane lane = lanes.laneFor(member, guess);
       Member leader = lane == null ? null : lane.members.first();
       return leader == null ? null : leader.job;
     }
@@ -96,7 +96,7 @@ public final class FullKeys {
     Lane guess = Lanes.guess(member);
     int waiting;
     synchronized (member.shelf) {
-      Lane lane = Lanes.laneFor(member, guess);
+      Lane lane = lanes.laneFor(member, guess);
       waiting = lane == null ? 0 : lane.waiting(queue);
     }
     int limit = runState.config().settings.queueCapacityPerKey();
@@ -128,7 +128,7 @@ public final class FullKeys {
     Lane guess = Lanes.guess(newcomer);
     Member oldest;
     synchronized (newcomer.shelf) {
-      Lane lane = Lanes.laneFor(newcomer, guess);
+      Lane lane = lanes.laneFor(newcomer, guess);
       oldest = lane == null ? null : lane.oldestWaiting(queue);
       // Under the monitor, so that a shutdownNow that lists the line finds the newcomer in it.
       if (lane == null
@@ -187,7 +187,7 @@ public final class FullKeys {
     Lane.Waiter self = new Lane.Waiter();
     Lane lane = Lanes.guess(member);
     synchronized (member.shelf) {
-      lane = Lanes.laneFor(member, lane);
+      lane = lanes.laneFor(member, lane);
       if (lane == null) {
         lane = lanes.newLane(member);
         lane.expectWaiters();

@@ -8,13 +8,14 @@ import dev.pool.internal.task.Turn;
 import dev.pool.internal.timer.Chore;
 import dev.pool.internal.worker.BlockedCallers.Caller;
 import dev.pool.internal.worker.BlockedCallers.Need;
+import dev.pool.internal.worker.Stint;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One key's line. It is forgotten once it has neither tasks nor callers, and never used again. The
  * monitor of its {@link Shelf} guards it. As a chore, it queues a leader that met a full heap.
  */
-abstract class Lane extends Chore {
+abstract class Lane extends Chore implements Stint.Source {
   /** A keyed job's place in its line. */
   static final class Member extends Chain.Link implements Turn {
     final Job<?> job;
@@ -70,6 +71,11 @@ abstract class Lane extends Chore {
   final Shelf shelf;
 
   final Chain<Member> members = new Chain<>();
+  @Nullable Tail tail;
+
+  /** The leader, if its own task is over and its worker runs those of the tail in its name. */
+  @Nullable Member holder;
+
   private @Nullable Chain<Waiter> waiters;
   private volatile @Nullable Waiter firstWaiter;
 
@@ -88,6 +94,10 @@ abstract class Lane extends Chore {
 
   static @Nullable Member memberOf(@Nullable Runnable task) {
     return task == null ? null : (Member) Tasks.turn(task);
+  }
+
+  final boolean hasTail() {
+    return tail != null && !tail.isEmpty();
   }
 
   final void link(Member member) {
@@ -125,7 +135,7 @@ abstract class Lane extends Chore {
   }
 
   private void forgetIfUnused() {
-    if (members.size() == 0 && firstWaiter == null) {
+    if (members.size() == 0 && !hasTail() && firstWaiter == null) {
       shelf.remove(this);
     }
   }

@@ -8,7 +8,10 @@ import dev.pool.internal.admission.Lane.Member;
 import dev.pool.internal.base.Config;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.queue.TaskQueue;
+import dev.pool.internal.base.PoolEvents;
+import dev.pool.internal.task.Envelopes;
 import dev.pool.internal.task.Job;
+import java.util.function.Consumer;
 import dev.pool.internal.task.Tasks;
 import dev.pool.internal.timer.Notifier;
 import dev.pool.internal.worker.BlockedCallers.Need;
@@ -42,15 +45,19 @@ public final class Lanes {
   private final TaskQueue queue;
   private final Workers workers;
   private final Notifier notifier;
-  private final Shelves shelves = new Shelves();
+  private final Envelopes envelopes;
+  private final PoolEvents events;
+  final Shelves shelves = new Shelves();
   final Followers followers;
 
-  public Lanes(RunState runState, TaskQueue queue, Workers workers, Notifier notifier) {
+  public Lanes(RunState runState, TaskQueue queue, Workers workers, Notifier notifier, Envelopes envelopes, PoolEvents events) {
     this.runState = runState;
     this.queue = queue;
     this.workers = workers;
     this.notifier = notifier;
-    this.followers = new Followers(queue, shelves);
+    this.envelopes = envelopes;
+    this.events = events;
+    this.followers = new Followers(queue, this::forEachFollower);
   }
 
   /** Returns the member of a keyed job that is being submitted. */
@@ -74,10 +81,39 @@ public final class Lanes {
   }
 
   /** Returns the line that a job which is being submitted would join, if there is one. */
-  static @Nullable Lane laneFor(Member member, @Nullable Lane guess) {
-    return guess != null && member.shelf.holds(guess)
-        ? guess
-        : member.shelf.find(keyOf(member.job), member.hash);
+  @Nullable Lane laneFor(Member member, @Nullable Lane guess) {
+    Lane lane =
+        guess != null && member.shelf.holds(guess)
+            ? guess
+            : member.shelf.find(keyOf(member.job), member.hash);
+    while (lane != null && lane.hasTail()) {
+      wrapNext(lane);
+    }
+    return lane;
+  }
+
+  /** Makes a member of the first task of a line's tail. If it throws, nothing has changed. */
+  private void wrapNext(Lane lane) {
+    Tail tail = requireNonNull(lane.tail);
+    Job<?> job = envelopes.wrapAccepted(tail.firstTask(), lane.key, tail.config);
+    Member member = new Member(job, lane.hash, lane.shelf);
+    Tasks.turn(job, member);
+    append(lane, member, tail.firstTicket());
+    tail.poll();
+  }
+
+  private void forEachFollower(Consumer<Member> action) {
+    shelves.forEach(
+        lane -> {
+          while (lane.hasTail()) {
+            wrapNext(lane);
+          }
+          for (Member next = lane.members.first(); next != null; next = lane.members.after(next)) {
+            if (next.reserved) {
+              action.accept(next);
+            }
+          }
+        });
   }
 
   /** Returns an empty line for a job's key, which is on no shelf yet. */
@@ -89,6 +125,13 @@ public final class Lanes {
           promote(this);
         }
         workers.signal();
+      }
+
+      @Override
+      public @Nullable Runnable nextFor(Worker worker) {
+        Runnable next = leave(requireNonNull(holder), worker, true);
+        events.placeFreed();
+        return next;
       }
     };
   }
@@ -182,7 +225,8 @@ public final class Lanes {
   /** Puts a member at the back of a line, on a place that is reserved. It may throw. */
   void append(Lane lane, Member member, long ticket) {
     // Tickets that were drawn at the same time can be out of order.
-    member.ticket = Math.max(ticket, requireNonNull(lane.members.last()).ticket);
+    Member last = lane.members.last();
+    member.ticket = last == null ? ticket : Math.max(ticket, last.ticket);
     followers.add(member);
     member.reserved = true;
     lane.link(member);
@@ -203,7 +247,7 @@ public final class Lanes {
    */
   public void finished(Job<?> job, @Nullable Worker worker) {
     Runnable next = leave(requireNonNull(memberOf(job)), worker, true);
-    if (worker != null) {
+    if (worker != null && next != null) {
       worker.stint.goOnWith(next);
     }
   }
@@ -216,17 +260,28 @@ public final class Lanes {
     }
   }
 
-  /** Returns the next job of the line if the worker is to run it. */
+  /** Returns the next task of the line if the worker is to run it. */
   private @Nullable Runnable leave(Member member, @Nullable Worker worker, boolean wakesCaller) {
     Lane lane;
-    Member heir;
+    boolean hasNext;
     boolean promoted;
     synchronized (member.shelf) {
       lane = member.lane;
       if (lane == null) {
         return null;
       }
-      heir = lane.members.first() == member ? lane.members.after(member) : null;
+      boolean led = lane.members.first() == member;
+      Member heir = led ? lane.members.after(member) : null;
+      hasNext = heir != null || (led && lane.hasTail());
+      boolean goesOn = hasNext && worker != null && (heir == null || heir.reserved) && mayGoOn(worker);
+      if (worker != null && goesOn && heir == null) {
+        return takeBare(lane, member, worker);
+      }
+      if (worker != null && lane.holder == member) {
+        lane.holder = null;
+        worker.job(null);
+        worker.stint.askAfterwards(null);
+      }
       if (member.reserved) {
         release(member);
       } else if (heir != null && keepsTurn(member, heir)) {
@@ -236,21 +291,32 @@ public final class Lanes {
         queue.remove(member.job);
       }
       lane.unlink(member);
-      if (heir != null && heir.reserved && worker != null && mayGoOn(worker)) {
+      if (heir != null && goesOn) {
         release(heir);
         return heir.job;
       }
-      promoted = heir != null && tryToPromote(lane);
+      promoted = hasNext && tryToPromote(lane);
     }
     if (wakesCaller) {
       lane.wakeCaller();
     }
     if (promoted) {
       workers.signal();
-    } else if (heir != null) {
+    } else if (hasNext) {
       notifier.tryHere(lane);
     }
     return null;
+  }
+
+  /** The leader stays in its line, and in the worker's hands, and stands for the bare task. */
+  private Runnable takeBare(Lane lane, Member leader, Worker worker) {
+    if (lane.holder == null) {
+      lane.holder = leader;
+      worker.job(leader.job);
+      worker.stint.askAfterwards(lane);
+    }
+    queue.release();
+    return requireNonNull(lane.tail).poll();
   }
 
   private void release(Member member) {
@@ -290,6 +356,9 @@ public final class Lanes {
 
   /** Under the monitor, queues a leader that is not queued yet. After shutdownNow none moves. */
   private void promote(Lane lane) {
+    if (lane.members.size() == 0 && lane.hasTail()) {
+      wrapNext(lane);
+    }
     Member leader = lane.members.first();
     if (leader != null && leader.reserved && !runState.isStopped()) {
       queue.append(leader.job, true);

@@ -1,6 +1,5 @@
 package dev.pool.internal.admission;
 
-import dev.pool.internal.admission.Lane.Member;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,22 +32,14 @@ final class Shelves {
     return shelf;
   }
 
-  /** Visits the members that hold a reserved place, in their lines' order, under their monitors. */
-  void forEachFollower(Consumer<Member> action) {
-    Consumer<Lane> inLane =
-        lane -> {
-          for (Member next = lane.members.first(); next != null; next = lane.members.after(next)) {
-            if (next.reserved) {
-              action.accept(next);
-            }
-          }
-        };
+  /** Visits each lane under its monitor. */
+  void forEach(Consumer<Lane> action) {
     AtomicReferenceArray<@Nullable Shelf> all = shelves;
     for (int index = 0; all != null && index < COUNT; index++) {
       Shelf shelf = all.get(index);
       if (shelf != null) {
         synchronized (shelf) {
-          shelf.forEach(inLane);
+          shelf.forEach(action);
         }
       }
     }

@@ -6,6 +6,7 @@ import dev.pool.QueueOrder;
 import dev.pool.TaskContext;
 import dev.pool.internal.admission.Admission;
 import dev.pool.internal.admission.Backlog;
+import dev.pool.internal.admission.BareFollowers;
 import dev.pool.internal.admission.Drops;
 import dev.pool.internal.admission.FullKeys;
 import dev.pool.internal.admission.Intake;
@@ -80,6 +81,7 @@ public final class Engine {
   public final RunState runState;
   public final Owner owner = new JobOwner();
   public final Intake intake;
+  public final BareFollowers bareFollowers;
   public final Failures failures;
   public final Listeners listeners;
   public final UnreadFailures unread;
@@ -157,7 +159,8 @@ public final class Engine {
             log,
             events);
 
-    lanes = new Lanes(runState, queue, workers, notifier);
+    lanes = new Lanes(runState, queue, workers, notifier, envelopes, events);
+    bareFollowers = new BareFollowers(runState, queue, lanes, roster);
     WaitWatch waitWatch = new WaitWatch(reminders, notifier, roster, this::lookAtWaits);
     Families families = new Families(roster, queue, envelopes, waitWatch::wake);
     lending =

@@ -69,7 +69,7 @@ public abstract class Activity implements Family.Holder {
     return (Job<?>) job;
   }
 
-  final void job(@Nullable Job<?> running) {
+  public final void job(@Nullable Job<?> running) {
     JOB.lazySet(this, running);
   }
 

@@ -61,6 +61,14 @@ public final class Envelopes {
     return null;
   }
 
+  /** Returns a job for a keyed task that was accepted bare, under these settings. */
+  public Job<?> wrapAccepted(Runnable task, Object key, Config config) {
+    Job<?> job = new RunnableJob(task);
+    job.owner = owner;
+    job.envelope = new Envelope(config, TaskOptions.NONE.withKey(key));
+    return job;
+  }
+
   /** Tells a job of this pool who queues it, and returns false for any other task. */
   public boolean noteFamily(Runnable task, Family family) {
     if (!(task instanceof Job<?> job && job.owner == owner)) {

@@ -18,7 +18,14 @@ public final class Stint {
   /** A stretch that took longer is the last. */
   private static final long QUICK_NANOS = 50_000;
 
+  /** A key that the worker holds between two of its bare tasks. */
+  public interface Source {
+    /** Returns the key's next task, or null once the worker has let go of the key. */
+    @Nullable Runnable nextFor(Worker worker);
+  }
+
   private @Nullable Runnable next;
+  private @Nullable Source source;
   private int tasks;
   private boolean quick;
   private long lookedAt = -QUICK_NANOS;
@@ -31,19 +38,29 @@ public final class Stint {
       lookedAt = Clock.now();
       quick = lookedAt - before < QUICK_NANOS;
     }
-    return (mayOvertake && quick && tasks + 1 < STRETCH * MOST_STRETCHES) || !queue.hasTask();
+    tasks = Math.min(tasks + 1, STRETCH * MOST_STRETCHES);
+    return (mayOvertake && quick && tasks < STRETCH * MOST_STRETCHES) || !queue.hasTask();
   }
 
-  /** Gives it the key's next task, or with null ends the stay. */
-  public void goOnWith(@Nullable Runnable task) {
+  /** Gives it the key's next task. */
+  public void goOnWith(Runnable task) {
     next = task;
-    tasks = task == null ? 0 : Math.min(tasks + 1, STRETCH * MOST_STRETCHES);
   }
 
-  @Nullable Runnable take() {
+  /** Says whom to ask after the next task, or null if that is a job, which asks by itself. */
+  public void askAfterwards(@Nullable Source key) {
+    source = key;
+  }
+
+  @Nullable Runnable take(Worker self) {
     Runnable task = next;
     if (task != null) {
       next = null;
+    } else if (source != null) {
+      task = source.nextFor(self);
+    }
+    if (task == null) {
+      tasks = 0;
     }
     return task;
   }

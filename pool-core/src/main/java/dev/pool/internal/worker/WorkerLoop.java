@@ -72,7 +72,7 @@ public final class WorkerLoop {
     try {
       roster.identify(worker);
       ThreadTraits traits = new ThreadTraits();
-      runFound(worker, worker.stint.take(), traits); // An error may have come between two tasks.
+      runFound(worker, worker.stint.take(worker), traits); // An error may have come between two tasks.
       while (runFound(
           worker, worker.spare ? counted(loans.nextFor(worker)) : search(worker), traits)) {
         if (!worker.spare) {
@@ -123,7 +123,7 @@ public final class WorkerLoop {
 
   /** Runs a task, and those of its key that the worker is given after it. */
   private void runTask(Worker worker, Runnable first, ThreadTraits traits) {
-    for (Runnable task = first; task != null; task = worker.stint.take()) {
+    for (Runnable task = first; task != null; task = worker.stint.take(worker)) {
       worker.becomeBusy();
       // An interrupt left by the last task is not for this one, but one sent by shutdownNow is.
       // Clear first and look second, or the clearing could swallow that of shutdownNow.
