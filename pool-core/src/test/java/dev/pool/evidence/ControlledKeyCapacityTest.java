@@ -141,6 +141,24 @@ class ControlledKeyCapacityTest {
         });
   }
 
+  @Test
+  void bareTaskThatIsEvictedAsAWorkerTakesItHasOneFate() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool =
+              schedule.build(limited(-1, RejectionPolicy.discardOldest()).queueCapacity(1));
+          CompletableFuture<String> gate = occupy(pool);
+          List<Integer> ran = new CopyOnWriteArrayList<>();
+          pool.execute(() -> ran.add(0));
+          CompletableFuture<Boolean> newcomer = new CompletableFuture<>();
+          schedule.race(
+              () -> pool.execute(() -> newcomer.complete(ran.add(1))), () -> gate.complete("open"));
+          newcomer.get();
+          pool.close();
+          assertThat(ran).isSorted().hasSize(2 - (int) pool.stats().droppedCount());
+        });
+  }
+
   private static void giveThree(PoolView view) {
     for (int task = 0; task < 3; task++) {
       view.execute(() -> {});

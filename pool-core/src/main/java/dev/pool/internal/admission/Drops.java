@@ -12,9 +12,14 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 
 /** The one way to give up on a task: free its place, count it, and end its future. */
 public final class Drops {
+  @SuppressWarnings("UnnecessaryLambda")
+  private static final Predicate<Runnable> MAY_BE_EVICTED =
+      task -> !Tasks.carriesForeignFuture(task);
+
   private final Owner owner;
   private final TaskQueue queue;
   private final Backlog backlog;
@@ -53,6 +58,15 @@ public final class Drops {
     }
     count(reason);
     return true;
+  }
+
+  /** Queues a task in exchange for the oldest, if that is bare and the queue can do it at once. */
+  boolean exchangeOldest(Runnable task) {
+    TaskQueue.Exchange done = queue.exchangeOldest(task, MAY_BE_EVICTED);
+    if (done == TaskQueue.Exchange.EVICTED) {
+      count(DropReason.EVICTED);
+    }
+    return done != TaskQueue.Exchange.NOTHING;
   }
 
   /** Ends a job whose timeout has passed while its caller waited for room. */

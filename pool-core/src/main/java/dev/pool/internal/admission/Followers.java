@@ -39,6 +39,7 @@ final class Followers {
   }
 
   private final TaskQueue queue;
+  private final Shelves shelves;
   private final Consumer<Consumer<Member>> forEach;
   private final Object beginning = new Object();
   private volatile boolean sorting;
@@ -50,8 +51,9 @@ final class Followers {
   private long serials;
 
   /** {@code forEach} visits them all, in the order of each line and under its monitor. */
-  Followers(TaskQueue queue, Consumer<Consumer<Member>> forEach) {
+  Followers(TaskQueue queue, Shelves shelves, Consumer<Consumer<Member>> forEach) {
     this.queue = queue;
+    this.shelves = shelves;
     this.forEach = forEach;
   }
 
@@ -93,7 +95,7 @@ final class Followers {
 
   /** Returns the oldest task of the lowest priority, be it queued or behind its key. */
   @Nullable Candidate nextToEvict() {
-    Candidate follower = first();
+    Candidate follower = shelves.areUnused() ? null : first();
     Candidate queued = queue.nextToEvict();
     if (follower == null
         || (queued != null && Candidate.EVICTION_ORDER.compare(queued, follower) < 0)) {

@@ -1,5 +1,7 @@
 package dev.pool.internal.admission;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.sync.Chain;
 import dev.pool.internal.task.Job;
@@ -9,6 +11,8 @@ import dev.pool.internal.timer.Chore;
 import dev.pool.internal.worker.BlockedCallers.Caller;
 import dev.pool.internal.worker.BlockedCallers.Need;
 import dev.pool.internal.worker.Stint;
+import dev.pool.internal.worker.Worker;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +78,7 @@ abstract class Lane extends Chore implements Stint.Source {
   @Nullable Tail tail;
 
   /** The leader, if its own task is over and its worker runs those of the tail in its name. */
-  @Nullable Member holder;
+  private @Nullable Member holder;
 
   private @Nullable Chain<Waiter> waiters;
   private volatile @Nullable Waiter firstWaiter;
@@ -98,6 +102,37 @@ abstract class Lane extends Chore implements Stint.Source {
 
   final boolean hasTail() {
     return tail != null && !tail.isEmpty();
+  }
+
+  /** The leader stays in its line, and in the worker's hands, and stands for the bare task. */
+  final Runnable takeBare(Member leader, Worker worker) {
+    if (holder == null) {
+      holder = leader;
+      worker.job(leader.job);
+      worker.stint.askAfterwards(this);
+    }
+    return requireNonNull(tail).poll();
+  }
+
+  /** Only the worker that took a bare task may ask, and needs no monitor. */
+  final Member holder() {
+    return requireNonNull(holder);
+  }
+
+  final void letGo(Member member, Worker worker) {
+    if (holder == member) {
+      holder = null;
+      worker.job(null);
+      worker.stint.askAfterwards(null);
+    }
+  }
+
+  final void forEachFollower(Consumer<Member> action) {
+    for (Member next = members.first(); next != null; next = members.after(next)) {
+      if (next.reserved) {
+        action.accept(next);
+      }
+    }
   }
 
   final void link(Member member) {

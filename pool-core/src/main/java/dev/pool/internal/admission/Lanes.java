@@ -6,12 +6,11 @@ import static java.util.Objects.requireNonNull;
 import dev.pool.QueueOrder;
 import dev.pool.internal.admission.Lane.Member;
 import dev.pool.internal.base.Config;
+import dev.pool.internal.base.PoolEvents;
 import dev.pool.internal.base.RunState;
 import dev.pool.internal.queue.TaskQueue;
-import dev.pool.internal.base.PoolEvents;
 import dev.pool.internal.task.Envelopes;
 import dev.pool.internal.task.Job;
-import java.util.function.Consumer;
 import dev.pool.internal.task.Tasks;
 import dev.pool.internal.timer.Notifier;
 import dev.pool.internal.worker.BlockedCallers.Need;
@@ -19,6 +18,7 @@ import dev.pool.internal.worker.Worker;
 import dev.pool.internal.worker.Workers;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,14 +50,20 @@ public final class Lanes {
   final Shelves shelves = new Shelves();
   final Followers followers;
 
-  public Lanes(RunState runState, TaskQueue queue, Workers workers, Notifier notifier, Envelopes envelopes, PoolEvents events) {
+  public Lanes(
+      RunState runState,
+      TaskQueue queue,
+      Workers workers,
+      Notifier notifier,
+      Envelopes envelopes,
+      PoolEvents events) {
     this.runState = runState;
     this.queue = queue;
     this.workers = workers;
     this.notifier = notifier;
     this.envelopes = envelopes;
     this.events = events;
-    this.followers = new Followers(queue, this::forEachFollower);
+    this.followers = new Followers(queue, shelves, this::forEachFollower);
   }
 
   /** Returns the member of a keyed job that is being submitted. */
@@ -86,7 +92,11 @@ public final class Lanes {
         guess != null && member.shelf.holds(guess)
             ? guess
             : member.shelf.find(keyOf(member.job), member.hash);
-    while (lane != null && lane.hasTail()) {
+    return lane == null ? null : wrapTail(lane);
+  }
+
+  private Lane wrapTail(Lane lane) {
+    while (lane.hasTail()) {
       wrapNext(lane);
     }
     return lane;
@@ -103,17 +113,7 @@ public final class Lanes {
   }
 
   private void forEachFollower(Consumer<Member> action) {
-    shelves.forEach(
-        lane -> {
-          while (lane.hasTail()) {
-            wrapNext(lane);
-          }
-          for (Member next = lane.members.first(); next != null; next = lane.members.after(next)) {
-            if (next.reserved) {
-              action.accept(next);
-            }
-          }
-        });
+    shelves.forEach(lane -> wrapTail(lane).forEachFollower(action));
   }
 
   /** Returns an empty line for a job's key, which is on no shelf yet. */
@@ -129,7 +129,7 @@ public final class Lanes {
 
       @Override
       public @Nullable Runnable nextFor(Worker worker) {
-        Runnable next = leave(requireNonNull(holder), worker, true);
+        Runnable next = leave(holder(), worker, true);
         events.placeFreed();
         return next;
       }
@@ -273,14 +273,14 @@ public final class Lanes {
       boolean led = lane.members.first() == member;
       Member heir = led ? lane.members.after(member) : null;
       hasNext = heir != null || (led && lane.hasTail());
-      boolean goesOn = hasNext && worker != null && (heir == null || heir.reserved) && mayGoOn(worker);
+      boolean goesOn =
+          hasNext && worker != null && (heir == null || heir.reserved) && mayGoOn(worker);
       if (worker != null && goesOn && heir == null) {
-        return takeBare(lane, member, worker);
+        queue.release();
+        return lane.takeBare(member, worker);
       }
-      if (worker != null && lane.holder == member) {
-        lane.holder = null;
-        worker.job(null);
-        worker.stint.askAfterwards(null);
+      if (worker != null) {
+        lane.letGo(member, worker);
       }
       if (member.reserved) {
         release(member);
@@ -306,17 +306,6 @@ public final class Lanes {
       notifier.tryHere(lane);
     }
     return null;
-  }
-
-  /** The leader stays in its line, and in the worker's hands, and stands for the bare task. */
-  private Runnable takeBare(Lane lane, Member leader, Worker worker) {
-    if (lane.holder == null) {
-      lane.holder = leader;
-      worker.job(leader.job);
-      worker.stint.askAfterwards(lane);
-    }
-    queue.release();
-    return requireNonNull(lane.tail).poll();
   }
 
   private void release(Member member) {

@@ -147,6 +147,10 @@ public final class Overflow implements RejectedTask.Choices {
 
   @Override
   public void evictFor(Runnable task) {
+    if (Tasks.key(task) == null && runState.config().capacity > 0 && drops.exchangeOldest(task)) {
+      workers.signal();
+      return;
+    }
     int evictions = 0;
     int emptyLooks = 0;
     int overdraft;

@@ -52,7 +52,7 @@ public final class PlainBacklog implements Backlog {
     int threads = runState.workers();
     Config config = runState.config();
     String busy =
-        Tasks.key(task) != null && roster.active() < config.max
+        Tasks.key(task) != null && (threads < config.max || roster.anyAboutToMakeRoom(true))
             ? "its key is busy"
             : threads == 1 ? "its 1 thread is busy" : "all " + threads + " threads are busy";
     String waiting = config.capacity == 0 ? "there is no queue (0 of 0)" : queueState;

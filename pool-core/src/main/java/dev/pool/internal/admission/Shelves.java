@@ -18,6 +18,10 @@ final class Shelves {
     return shelf == null ? make(index) : shelf;
   }
 
+  boolean areUnused() {
+    return shelves == null;
+  }
+
   private synchronized Shelf make(int index) {
     AtomicReferenceArray<@Nullable Shelf> all = shelves;
     if (all == null) {

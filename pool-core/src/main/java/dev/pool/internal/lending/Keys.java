@@ -8,12 +8,12 @@ import dev.pool.internal.worker.Worker;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the waits that a key makes hopeless. */
@@ -49,11 +49,12 @@ final class Keys {
   private boolean leadsTo(Wait start, Job<?> own) {
     Set<Wait> seen = new HashSet<>();
     Deque<Wait> open = new ArrayDeque<>(List.of(start));
+    IdentityHashMap<Job<?>, Wait> waits = new IdentityHashMap<>();
     Function<Runnable, @Nullable Runnable> isOwn =
         need -> {
           Runnable leader = leaderOf(need);
           if (leader != own && leader instanceof Job<?> job && !Tasks.isWaiting(job)) {
-            waitOf(job).filter(seen::add).ifPresent(open::add);
+            waitOf(job, waits).filter(seen::add).ifPresent(open::add);
           }
           return leader == own && need != own ? own : null;
         };
@@ -65,11 +66,19 @@ final class Keys {
     return false;
   }
 
-  private Optional<Wait> waitOf(Job<?> running) {
-    return roster.stream()
-        .filter(worker -> worker.job() == running)
-        .flatMap(worker -> Stream.ofNullable(Wait.of(worker)))
-        .filter(wait -> wait.endless && !wait.needsOnlyOne)
-        .findAny();
+  /** Lists the waits on first use, so that a chain of them costs one look at the workers. */
+  private Optional<Wait> waitOf(Job<?> running, IdentityHashMap<Job<?>, Wait> waits) {
+    if (waits.isEmpty()) {
+      roster.stream()
+          .forEach(
+              worker -> {
+                Job<?> job = worker.job();
+                Wait wait = Wait.of(worker);
+                if (job != null && wait != null && wait.endless && !wait.needsOnlyOne) {
+                  waits.put(job, wait);
+                }
+              });
+    }
+    return Optional.ofNullable(waits.get(running));
   }
 }

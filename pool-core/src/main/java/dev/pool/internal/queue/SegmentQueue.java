@@ -68,6 +68,9 @@ public final class SegmentQueue implements TaskQueue {
   /** Removed slots at or after the head, those of unlinked segments included. */
   private long dead;
 
+  /** The latest room has come from a cancel or an eviction, which says nothing of the workers. */
+  private boolean removedLately;
+
   /** No entry before this position is still to be found on demand. */
   private long placedUpTo;
 
@@ -95,7 +98,10 @@ public final class SegmentQueue implements TaskQueue {
     long position = fullAt;
     Segment segment = head;
     long slot = position - segment.base;
-    return slot >= 0 && slot < SIZE && segment.get((int) slot) != Mark.TAKEN && reserved.released() == releasedWhenFull;
+    return slot >= 0
+        && slot < SIZE
+        && segment.get((int) slot) != Mark.TAKEN
+        && reserved.released() == releasedWhenFull;
   }
 
   private void mayHaveRoom() {
@@ -174,8 +180,9 @@ public final class SegmentQueue implements TaskQueue {
     try {
       fits = hasRoomAt(position, overdraft);
       if (fits && limit - position < Math.min(capacity / 2, LITTLE_ROOM)) {
-        nearlyFullAt = capacity;
+        nearlyFullAt = removedLately ? 0 : capacity;
       }
+      removedLately = false;
     } finally {
       lock.state = FREE;
     }
@@ -486,6 +493,7 @@ public final class SegmentQueue implements TaskQueue {
       Entries.holder(entry, null);
     }
     countRemoved(segment);
+    removedLately = true;
     return true;
   }
 
@@ -511,6 +519,46 @@ public final class SegmentQueue implements TaskQueue {
   @Override
   public @Nullable Candidate nextToEvict() {
     return scan(null, any -> true);
+  }
+
+  @Override
+  public Exchange exchangeOldest(Runnable task, Predicate<Runnable> mayGo) {
+    lock.lock();
+    try {
+      long start = advanceHead();
+      Segment segment = head;
+      int slot = (int) (start - segment.base);
+      Object oldest = slot < SIZE ? segment.get(slot) : null;
+      // A task that holds a reserved place may be older.
+      if (oldest instanceof Entry
+          || !(oldest instanceof Runnable bare)
+          || reserved.count() > 0
+          || !isStillFull()
+          || !mayGo.test(bare)
+          || !fillBeyondLimit(task)) {
+        return Exchange.NOTHING;
+      }
+      // Whoever takes the oldest pays for the newcomer's place, and only the lock's holder counts.
+      boolean evicted = take(segment, slot, oldest);
+      hasRoomAt(tailPosition(), 0);
+      return evicted ? Exchange.EVICTED : Exchange.ADDED;
+    } finally {
+      lock.state = FREE;
+    }
+  }
+
+  /** Leaves the limit as it is, or another offer could get a place that a poll has just freed. */
+  private boolean fillBeyondLimit(Runnable task) {
+    long position = tailPosition();
+    Segment segment = tail;
+    long slot = position - segment.base;
+    if (position < limit || slot < 0 || slot >= SIZE) {
+      return false;
+    }
+    if (slot == SIZE - 1) {
+      segment.nextOrNew();
+    }
+    return !closed && fill(segment, (int) slot, task);
   }
 
   /** Removes one task, without allocating, or else finds the first that passes the test. */

@@ -62,6 +62,22 @@ public interface TaskQueue {
   /** Returns the oldest task of the lowest priority, and leaves it in place. */
   @Nullable Candidate nextToEvict();
 
+  /** What {@link #exchangeOldest} has done. */
+  enum Exchange {
+    NOTHING,
+    /** The task is in, and a thread has taken the oldest just before it would have gone. */
+    ADDED,
+    EVICTED
+  }
+
+  /**
+   * A shortcut that a queue may offer: if it is full, and the next to evict is no {@link Entry} and
+   * passes the test, adds a task and forgets that one.
+   */
+  default Exchange exchangeOldest(Runnable task, Predicate<Runnable> mayGo) {
+    return Exchange.NOTHING;
+  }
+
   /**
    * Returns tasks plus reserved places. While tasks come and go it may fall short, never exceed.
    */
