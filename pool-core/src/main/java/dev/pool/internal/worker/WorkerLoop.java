@@ -72,8 +72,8 @@ public final class WorkerLoop {
     try {
       roster.identify(worker);
       ThreadTraits traits = new ThreadTraits();
-      runFound(
-          worker, worker.stint.take(worker), traits); // An error may have come between two tasks.
+      // An error may have come between two tasks of a key.
+      runFound(worker, worker.stint.take(worker), traits);
       while (runFound(
           worker, worker.spare ? counted(loans.nextFor(worker)) : search(worker), traits)) {
         if (!worker.spare) {

@@ -2,6 +2,7 @@ package dev.pool.internal.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pool.internal.worker.Worker;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -62,6 +63,11 @@ class ShelfTest {
             new Lane(key, id % hashes, shelf) {
               @Override
               protected void perform() {}
+
+              @Override
+              public Runnable nextFor(Worker worker) {
+                throw new AssertionError("A shelf runs no task.");
+              }
             };
         shelf.add(lanes[id]);
         assertThat(shelf.holds(lanes[id])).isTrue();
