@@ -68,13 +68,16 @@ class ControlledTimerTest {
               new Timer<>(new TimeSource.Manual(), schedule.workers(), Reminder::ring);
           Bell first = new Bell();
           Bell next = new Bell();
+          first.setAt(timer, 1);
           schedule.race(
               () -> {
-                first.setAt(timer, 1);
                 first.withdrawn = true;
                 assertThat(timer.inboxes.withdraw(first)).isTrue();
               },
-              () -> next.setAt(timer, 1));
+              () -> {
+                next.setAt(timer, 1);
+                assertThat(timer.inboxes.withdrawnCount()).isLessThanOrEqualTo(1);
+              });
           assertThat(timer.snapshot()).containsExactly(next);
           assertThat(timer.inboxes.withdrawnCount()).isOne();
         });
