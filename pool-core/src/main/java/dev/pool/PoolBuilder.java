@@ -134,7 +134,11 @@ public final class PoolBuilder implements LiveSettings {
     return this;
   }
 
-  /** Sets who hears, on the worker, how many nanoseconds each task ran. Default: nobody. */
+  /**
+   * Sets who hears, on the worker, how many nanoseconds each task ran. Default: nobody. A task that
+   * follows another at once is timed from that one's end, so its time includes these hooks and the
+   * change of context.
+   */
   @Override
   public PoolBuilder onRunTime(@Nullable LongConsumer nanos) {
     draft.onRunTime = nanos;

@@ -32,6 +32,11 @@ public abstract class Activity implements Family.Holder {
 
   private long passedOnIn = -1;
 
+  static final long NO_END = -1;
+
+  /** When its last task ended, if that was timed and the worker goes straight on to the next. */
+  long lastEnd = NO_END;
+
   /** No other live worker of the pool has it. */
   public final int number;
 
@@ -122,6 +127,11 @@ public abstract class Activity implements Family.Holder {
     FAMILY.lazySet(this, null);
     ancestor = null;
     return own != null && own.end(mayWait);
+  }
+
+  /** Says that time may pass before its next task, which must then read the clock itself. */
+  public final void forgetLastEnd() {
+    lastEnd = NO_END;
   }
 
   final void countCompleted() {

@@ -30,6 +30,7 @@ public final class JobRunner {
       worker.becomeFree();
       return;
     }
+    worker.forgetLastEnd();
     Runnable task = queued;
     if (queued instanceof Child child) {
       worker.descendFrom(child.family);
@@ -111,10 +112,12 @@ public final class JobRunner {
   private <V extends @Nullable Object> @Nullable Throwable call(
       Job<V> job, Object body, @Nullable Throwable contextFailure, @Nullable Activity worker) {
     Envelope envelope = worker == null ? null : job.envelope;
+    long start = 0;
     if (worker != null) {
       beforeExecute(job.shown());
+      start = envelope == null ? 0 : startClock(envelope, worker.lastEnd);
+      worker.forgetLastEnd();
     }
-    long start = envelope == null ? 0 : startClock(envelope);
     Deadline deadline = null;
     V result = null;
     Throwable failure = contextFailure;
@@ -134,14 +137,16 @@ public final class JobRunner {
     if (failure != null && (!reached || skippedByDecorator(body))) {
       runForeignFutureAnyway(Tasks.unwrap(body));
     }
-    if (envelope != null && envelope.config.hooks.onRunTime() != null) {
-      record(envelope.config.hooks.onRunTime(), Clock.now() - start);
-    }
+    long end = envelope == null ? Activity.NO_END : stopClock(envelope, start);
     // Counted and free before the future ends, so that its waiter finds both true.
     if (worker != null) {
       worker.countCompleted();
       if (!job.hasDependents()) {
         worker.becomeFree();
+        // No stage, handler or listener follows, whose time would count as the next task's.
+        if (failure == null && listeners.isEmpty()) {
+          worker.lastEnd = end;
+        }
       }
     }
     try {
@@ -153,6 +158,10 @@ public final class JobRunner {
     } finally {
       job.end();
       finished(job, worker);
+    }
+    // Look again: a stage that was attached since the first look may have run on this thread.
+    if (worker != null && worker.lastEnd != Activity.NO_END && job.hasDependents()) {
+      worker.forgetLastEnd();
     }
     return failure;
   }
@@ -210,16 +219,27 @@ public final class JobRunner {
     }
   }
 
-  private long startClock(Envelope envelope) {
+  /** A task that was waiting when its worker's last one ended starts at that reading. */
+  private long startClock(Envelope envelope, long lastEnd) {
     Hooks hooks = envelope.config.hooks;
     LongConsumer onWaitTime = hooks.onWaitTime();
     if (onWaitTime == null && hooks.onRunTime() == null) {
       return 0;
     }
-    long now = Clock.now();
+    long now = lastEnd >= envelope.waitingSince ? lastEnd : Clock.now();
     if (onWaitTime != null) {
       record(onWaitTime, now - envelope.waitingSince);
     }
+    return now;
+  }
+
+  private long stopClock(Envelope envelope, long start) {
+    LongConsumer onRunTime = envelope.config.hooks.onRunTime();
+    if (onRunTime == null) {
+      return Activity.NO_END;
+    }
+    long now = Clock.now();
+    record(onRunTime, now - start);
     return now;
   }
 

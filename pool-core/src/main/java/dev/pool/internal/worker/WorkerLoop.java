@@ -99,6 +99,7 @@ public final class WorkerLoop {
     }
     worker.becomeBusy();
     worker.berth.handed = null;
+    worker.forgetLastEnd();
     traits.restore(); // It may have stood in for the notifier.
     runTask(worker, task, traits);
     return true;
