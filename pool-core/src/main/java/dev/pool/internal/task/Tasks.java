@@ -76,7 +76,7 @@ public final class Tasks {
   /** Ends the stage whose work this is, if it is the work of one of our stages. */
   public static void abandon(@Nullable Runnable givenBack, String why) {
     if (givenBack instanceof Step step) {
-      step.abandon.accept(why);
+      step.abandon(why);
     }
   }
 

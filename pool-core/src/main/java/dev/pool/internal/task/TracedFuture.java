@@ -1,7 +1,5 @@
 package dev.pool.internal.task;
 
-import static java.util.Objects.requireNonNull;
-
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,7 +9,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -28,8 +25,10 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway") // CompletableFuture's type parameters are not annotated.
 abstract class TracedFuture<T extends @Nullable Object> extends CompletableFuture<T> {
   final Owner owner;
-  private volatile @Nullable WeakReference<TracedFuture<?>> source;
-  private volatile @Nullable Trace trace;
+  // Both are set before the stage is given to anybody.
+ private @Nullable WeakReference<TracedFuture<?>> source;
+ @Nullable Trace trace;
+
   private volatile @Nullable Watcher watchers;
 
   TracedFuture(Owner owner) {
@@ -43,89 +42,13 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
     }
   }
 
-  /** What a derived stage needs besides its source. */
-  private static final class Trace implements Consumer<String> {
-    private volatile @Nullable WeakReference<TracedFuture<?>> other;
-    private volatile boolean otherIsForeign;
-    private volatile @Nullable WeakReference<Runnable> task;
-    private volatile @Nullable CompletableFuture<?> stage;
-    private volatile @Nullable String abandoned;
 
-    Trace and(@Nullable CompletionStage<?> second) {
-      if (!(second instanceof TracedFuture<?> traced)) {
-        // A subclass may refuse to say, as a minimal stage does.
-        boolean plain = second != null && second.getClass() == CompletableFuture.class;
-        otherIsForeign = !(plain && ((Future<?>) second).isDone());
-      } else if (!traced.isDone()) {
-        other = new WeakReference<>(traced);
-      }
-      tellWatchers();
-      return this;
-    }
 
-    Executor via(Executor executor) {
-      requireNonNull(executor, "executor");
-      return work -> {
-        Step step = new Step(work, this);
-        task = new WeakReference<>(step);
-        tellWatchers();
-        executor.execute(step);
-      };
-    }
-
-    /** The need is written first and the watchers are read second. A wait does the reverse. */
-    private void tellWatchers() {
-      Watcher watcher = stage instanceof TracedFuture<?> traced ? traced.watchers : null;
-      for (; watcher != null; watcher = watcher.next()) {
-        if (!watcher.nested().isOver()) {
-          nameNeeds(watcher.nested(), watcher.vital(), tell(watcher.nested(), watcher.vital()));
-        }
-      }
-    }
-
-    /** Names its own needs, and returns the second stage if that has needs too. */
-    @Nullable TracedFuture<?> tell(NestedWait wait, boolean vital) {
-      Runnable step = target(task);
-      if (step != null) {
-        wait.needs(step, vital);
-      }
-      if (otherIsForeign) {
-        wait.needsUnknown();
-      }
-      return target(other);
-    }
-
-    <A, S extends CompletionStage<?>> Function<A, S> composing(Function<A, S> function) {
-      requireNonNull(function, "function");
-      return input -> {
-        S inner = function.apply(input);
-        and(inner);
-        return inner;
-      };
-    }
-
-    <U> CompletableFuture<U> on(CompletableFuture<U> derived) {
-      // A stage that takes either of two futures derives from the one that has ended, if any.
-      if (derived instanceof TracedFuture<U> traced) {
-        traced.trace = this;
-      }
-      stage = derived;
-      endIfAbandoned(); // The step may have been given back before its stage was known.
-      return derived;
-    }
-
-    /** Says that a pool has given the step back, and why. */
-    @Override
-    public void accept(String why) {
-      abandoned = why;
-      endIfAbandoned();
-    }
-
-    private void endIfAbandoned() {
-      CompletableFuture<?> known = stage;
-      String reason = abandoned;
-      if (known != null && reason != null) {
-        Stage.drop(known, reason);
+  /** Tells the waits on this stage of a new need. That is written first; a wait does the reverse. */
+  final void tellWatchers(Trace needs) {
+    for (Watcher watcher = watchers; watcher != null; watcher = watcher.next()) {
+      if (!watcher.nested().isOver()) {
+        nameNeeds(watcher.nested(), watcher.vital(), needs.tell(watcher.nested(), watcher.vital()));
       }
     }
   }
@@ -186,48 +109,48 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
     watchers = new Watcher(wait, vital, kept);
   }
 
-  private static <R> @Nullable R target(@Nullable WeakReference<R> link) {
+  static <R> @Nullable R target(@Nullable WeakReference<R> link) {
     return link == null ? null : link.get();
   }
 
   @Override
   public <U> CompletableFuture<U> thenApplyAsync(
       Function<? super T, ? extends U> function, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(super.thenApplyAsync(function, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(super.thenApplyAsync(function, step));
   }
 
   @Override
   public CompletableFuture<Void> thenAcceptAsync(Consumer<? super T> action, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(super.thenAcceptAsync(action, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(super.thenAcceptAsync(action, step));
   }
 
   @Override
   public CompletableFuture<Void> thenRunAsync(Runnable action, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(super.thenRunAsync(action, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(super.thenRunAsync(action, step));
   }
 
   @Override
   public <U> CompletableFuture<U> handleAsync(
       BiFunction<? super T, Throwable, ? extends U> function, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(super.handleAsync(function, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(super.handleAsync(function, step));
   }
 
   @Override
   public CompletableFuture<T> whenCompleteAsync(
       BiConsumer<? super T, ? super Throwable> action, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(super.whenCompleteAsync(action, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(super.whenCompleteAsync(action, step));
   }
 
   @Override
   public CompletableFuture<T> exceptionallyAsync(
       Function<Throwable, ? extends T> function, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(super.exceptionallyAsync(function, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(super.exceptionallyAsync(function, step));
   }
 
   @Override
@@ -247,8 +170,8 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   @Override
   public <U> CompletableFuture<U> thenComposeAsync(
       Function<? super T, ? extends CompletionStage<U>> function, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(super.thenComposeAsync(trace.composing(function), trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(super.thenComposeAsync(step.composing(function), step));
   }
 
   @Override
@@ -268,9 +191,9 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   @Override
   public CompletableFuture<T> exceptionallyComposeAsync(
       Function<Throwable, ? extends CompletionStage<T>> function, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(
-        super.exceptionallyComposeAsync(trace.composing(function), trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(
+        super.exceptionallyComposeAsync(step.composing(function), step));
   }
 
   @Override
@@ -290,8 +213,8 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
       CompletionStage<? extends U> other,
       BiFunction<? super T, ? super U, ? extends V> function,
       Executor executor) {
-    Trace trace = new Trace().and(other);
-    return trace.on(super.thenCombineAsync(other, function, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.and(other).on(super.thenCombineAsync(other, function, step));
   }
 
   @Override
@@ -311,8 +234,8 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
       CompletionStage<? extends U> other,
       BiConsumer<? super T, ? super U> action,
       Executor executor) {
-    Trace trace = new Trace().and(other);
-    return trace.on(super.thenAcceptBothAsync(other, action, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.and(other).on(super.thenAcceptBothAsync(other, action, step));
   }
 
   @Override
@@ -328,28 +251,28 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   @Override
   public CompletableFuture<Void> runAfterBothAsync(
       CompletionStage<?> other, Runnable action, Executor executor) {
-    Trace trace = new Trace().and(other);
-    return trace.on(super.runAfterBothAsync(other, action, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.and(other).on(super.runAfterBothAsync(other, action, step));
   }
 
   @Override
   public <U> CompletableFuture<U> applyToEitherAsync(
       CompletionStage<? extends T> other, Function<? super T, U> function, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(super.applyToEitherAsync(other, function, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(super.applyToEitherAsync(other, function, step));
   }
 
   @Override
   public CompletableFuture<Void> acceptEitherAsync(
       CompletionStage<? extends T> other, Consumer<? super T> action, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(super.acceptEitherAsync(other, action, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(super.acceptEitherAsync(other, action, step));
   }
 
   @Override
   public CompletableFuture<Void> runAfterEitherAsync(
       CompletionStage<?> other, Runnable action, Executor executor) {
-    Trace trace = new Trace();
-    return trace.on(super.runAfterEitherAsync(other, action, trace.via(executor)));
+    Step step = new Step(executor);
+    return step.on(super.runAfterEitherAsync(other, action, step));
   }
 }
