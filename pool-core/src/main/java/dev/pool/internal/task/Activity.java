@@ -44,7 +44,7 @@ public abstract class Activity implements Family.Holder {
     this.number = number;
   }
 
-  /** Grows by one as each task starts and ends: odd means running. */
+  /** Grows as each task starts and ends: odd means running. */
   public final long phase() {
     return phase;
   }
@@ -54,7 +54,7 @@ public abstract class Activity implements Family.Holder {
   }
 
   public final void becomeBusy() {
-    PHASE.lazySet(this, phase | 1);
+    PHASE.lazySet(this, (phase + 1) | 1);
   }
 
   /** Says that the task's body has returned. */

@@ -39,6 +39,9 @@ public final class JobRunner {
     beforeExecute(task);
     Throwable failure = runBare(queued);
     worker.countCompleted();
+    if (failure == null && listeners.isEmpty()) {
+      return; // Nobody can tell that it has ended, so the worker saves the fence of saying so.
+    }
     worker.becomeFree();
     if (failure != null) {
       failures.report(failure);

@@ -75,7 +75,7 @@ public final class WorkerLoop {
       // An error may have come between two tasks of a key.
       runFound(worker, worker.stint.take(worker), traits);
       while (runFound(
-          worker, worker.spare ? counted(loans.nextFor(worker)) : search(worker), traits)) {
+          worker, next(worker), traits)) {
         if (!worker.spare) {
           runQueued(worker, traits);
         }
@@ -86,7 +86,12 @@ public final class WorkerLoop {
     }
   }
 
-  private @Nullable Runnable counted(@Nullable Runnable lentTo) {
+  private @Nullable Runnable next(Worker worker) {
+    worker.becomeFree();
+    if (!worker.spare) {
+      return search(worker);
+    }
+    Runnable lentTo = loans.nextFor(worker);
     if (lentTo != null) {
       rescued.incrementAndGet();
     }
@@ -109,10 +114,11 @@ public final class WorkerLoop {
   private void runQueued(Worker worker, ThreadTraits traits) {
     while (RunState.isRunningWithin(runState.word(), runState.config().max)) {
       long completed = worker.completed();
-      if ((completed & Pace.SAMPLE_MASK) == 0
-          && (notifier.untilStandIn() == 0 || idle.stepAside(worker))) {
+      if ((completed & Pace.SAMPLE_MASK) == 0) {
+ worker.becomeFree();
+ if (notifier.untilStandIn() == 0 || idle.stepAside(worker)) {
         return;
-      }
+      }}
       Runnable task = queue.poll();
       if (task == null) {
         return;
