@@ -2,28 +2,38 @@ package dev.pool.internal.task;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pool.internal.sync.Entry;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a stage that derives from a {@link TracedFuture} needs besides its source. */
-class Trace extends Entry {
+/**
+ * What a stage that derives from a {@link TracedFuture} needs besides its source. For an
+ * asynchronous stage it is also the executor that the JDK sees and the task that the real one gets,
+ * which saves each stage of a chain three objects.
+ */
+final class Trace extends Step implements Executor {
+ private @Nullable Executor executor;
   private volatile @Nullable WeakReference<TracedFuture<?>> other;
   private volatile boolean otherIsForeign;
 
   /** Null until the JDK has made it, which may be after its work has begun. */
-  volatile @Nullable CompletableFuture<?> stage;
+  private volatile @Nullable CompletableFuture<?> stage;
+
+ /** Why a pool has given its task back. */
+ private volatile @Nullable String abandoned;
 
   /** Notes that the stage needs a second one. */
-  final Trace and(@Nullable CompletionStage<?> second) {
+  Trace and(@Nullable CompletionStage<?> second) {
     if (!(second instanceof TracedFuture<?> traced)) {
       // A subclass may refuse to say, as a minimal stage does.
-      boolean plain = second != null && second.getClass() == CompletableFuture.class;
-      otherIsForeign = !(plain && ((Future<?>) second).isDone());
+      otherIsForeign =
+          second == null
+              || second.getClass() != CompletableFuture.class
+              || !((Future<?>) second).isDone();
     } else if (!traced.isDone()) {
       other = new WeakReference<>(traced);
     }
@@ -32,13 +42,28 @@ class Trace extends Entry {
   }
 
   /** Notes that the stage needs whichever one the function returns. */
-  final <A, S extends CompletionStage<?>> Function<A, S> composing(Function<A, S> function) {
+  <A, S extends CompletionStage<?>> Function<A, S> composing(Function<A, S> function) {
     requireNonNull(function, "function");
     return input -> {
       S inner = function.apply(input);
       and(inner);
       return inner;
     };
+  }
+
+  /** Notes that the stage needs a thread of this executor. */
+  Executor via(Executor real) {
+    executor = requireNonNull(real, "executor");
+    return this;
+  }
+
+  @Override
+  public void execute(Runnable work) {
+    Executor real = requireNonNull(executor);
+    executor = null;
+    beginWait(work);
+    tellWatchers();
+    real.execute(this);
   }
 
   /** Ties this to its stage, and returns that. */
@@ -48,10 +73,11 @@ class Trace extends Entry {
       traced.trace = this;
     }
     stage = derived;
+ endIfAbandoned(); // The step may have been given back before its stage was known.
     return derived;
   }
 
-  final void tellWatchers() {
+  private void tellWatchers() {
     if (stage instanceof TracedFuture<?> traced) {
       traced.tellWatchers(this);
     }
@@ -59,9 +85,25 @@ class Trace extends Entry {
 
   /** Names its own needs, and returns the second stage if that has needs too. */
   @Nullable TracedFuture<?> tell(NestedWait wait, boolean vital) {
-    if (otherIsForeign) {
+    if (carrier != null) { wait.needs(this, vital); }
+ if (otherIsForeign) {
       wait.needsUnknown();
     }
     return TracedFuture.target(other);
+  }
+
+@Override
+  void abandon(String why) {
+    carrier = null;
+    abandoned = why;
+    endIfAbandoned();
+  }
+
+  private void endIfAbandoned() {
+    CompletableFuture<?> known = stage;
+    String reason = abandoned;
+    if (known != null && reason != null) {
+      Stage.drop(known, reason);
+    }
   }
 }

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 abstract class TracedFuture<T extends @Nullable Object> extends CompletableFuture<T> {
   final Owner owner;
   // Both are set before the stage is given to anybody.
- private @Nullable WeakReference<TracedFuture<?>> source;
- @Nullable Trace trace;
+  private @Nullable WeakReference<TracedFuture<?>> source;
+  @Nullable Trace trace;
 
   private volatile @Nullable Watcher watchers;
 
@@ -42,9 +42,9 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
     }
   }
 
-
-
-  /** Tells the waits on this stage of a new need. That is written first; a wait does the reverse. */
+  /**
+   * Tells the waits on this stage of a new need. That is written first; a wait does the reverse.
+   */
   final void tellWatchers(Trace needs) {
     for (Watcher watcher = watchers; watcher != null; watcher = watcher.next()) {
       if (!watcher.nested().isOver()) {
@@ -116,41 +116,41 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   @Override
   public <U> CompletableFuture<U> thenApplyAsync(
       Function<? super T, ? extends U> function, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(super.thenApplyAsync(function, step));
+    Trace trace = new Trace();
+    return trace.on(super.thenApplyAsync(function, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<Void> thenAcceptAsync(Consumer<? super T> action, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(super.thenAcceptAsync(action, step));
+    Trace trace = new Trace();
+    return trace.on(super.thenAcceptAsync(action, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<Void> thenRunAsync(Runnable action, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(super.thenRunAsync(action, step));
+    Trace trace = new Trace();
+    return trace.on(super.thenRunAsync(action, trace.via(executor)));
   }
 
   @Override
   public <U> CompletableFuture<U> handleAsync(
       BiFunction<? super T, Throwable, ? extends U> function, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(super.handleAsync(function, step));
+    Trace trace = new Trace();
+    return trace.on(super.handleAsync(function, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<T> whenCompleteAsync(
       BiConsumer<? super T, ? super Throwable> action, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(super.whenCompleteAsync(action, step));
+    Trace trace = new Trace();
+    return trace.on(super.whenCompleteAsync(action, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<T> exceptionallyAsync(
       Function<Throwable, ? extends T> function, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(super.exceptionallyAsync(function, step));
+    Trace trace = new Trace();
+    return trace.on(super.exceptionallyAsync(function, trace.via(executor)));
   }
 
   @Override
@@ -170,8 +170,8 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   @Override
   public <U> CompletableFuture<U> thenComposeAsync(
       Function<? super T, ? extends CompletionStage<U>> function, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(super.thenComposeAsync(step.composing(function), step));
+    Trace trace = new Trace();
+    return trace.on(super.thenComposeAsync(trace.composing(function), trace.via(executor)));
   }
 
   @Override
@@ -191,9 +191,8 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   @Override
   public CompletableFuture<T> exceptionallyComposeAsync(
       Function<Throwable, ? extends CompletionStage<T>> function, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(
-        super.exceptionallyComposeAsync(step.composing(function), step));
+    Trace trace = new Trace();
+    return trace.on(super.exceptionallyComposeAsync(trace.composing(function), trace.via(executor)));
   }
 
   @Override
@@ -213,8 +212,8 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
       CompletionStage<? extends U> other,
       BiFunction<? super T, ? super U, ? extends V> function,
       Executor executor) {
-    Step step = new Step(executor);
-    return step.and(other).on(super.thenCombineAsync(other, function, step));
+    Trace trace = new Trace().and(other);
+    return trace.on(super.thenCombineAsync(other, function, trace.via(executor)));
   }
 
   @Override
@@ -234,8 +233,8 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
       CompletionStage<? extends U> other,
       BiConsumer<? super T, ? super U> action,
       Executor executor) {
-    Step step = new Step(executor);
-    return step.and(other).on(super.thenAcceptBothAsync(other, action, step));
+    Trace trace = new Trace().and(other);
+    return trace.on(super.thenAcceptBothAsync(other, action, trace.via(executor)));
   }
 
   @Override
@@ -251,28 +250,28 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   @Override
   public CompletableFuture<Void> runAfterBothAsync(
       CompletionStage<?> other, Runnable action, Executor executor) {
-    Step step = new Step(executor);
-    return step.and(other).on(super.runAfterBothAsync(other, action, step));
+    Trace trace = new Trace().and(other);
+    return trace.on(super.runAfterBothAsync(other, action, trace.via(executor)));
   }
 
   @Override
   public <U> CompletableFuture<U> applyToEitherAsync(
       CompletionStage<? extends T> other, Function<? super T, U> function, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(super.applyToEitherAsync(other, function, step));
+    Trace trace = new Trace();
+    return trace.on(super.applyToEitherAsync(other, function, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<Void> acceptEitherAsync(
       CompletionStage<? extends T> other, Consumer<? super T> action, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(super.acceptEitherAsync(other, action, step));
+    Trace trace = new Trace();
+    return trace.on(super.acceptEitherAsync(other, action, trace.via(executor)));
   }
 
   @Override
   public CompletableFuture<Void> runAfterEitherAsync(
       CompletionStage<?> other, Runnable action, Executor executor) {
-    Step step = new Step(executor);
-    return step.on(super.runAfterEitherAsync(other, action, step));
+    Trace trace = new Trace();
+    return trace.on(super.runAfterEitherAsync(other, action, trace.via(executor)));
   }
 }

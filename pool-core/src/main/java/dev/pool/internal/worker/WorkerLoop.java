@@ -74,8 +74,7 @@ public final class WorkerLoop {
       ThreadTraits traits = new ThreadTraits();
       // An error may have come between two tasks of a key.
       runFound(worker, worker.stint.take(worker), traits);
-      while (runFound(
-          worker, next(worker), traits)) {
+      while (runFound(worker, next(worker), traits)) {
         if (!worker.spare) {
           runQueued(worker, traits);
         }
@@ -115,10 +114,11 @@ public final class WorkerLoop {
     while (RunState.isRunningWithin(runState.word(), runState.config().max)) {
       long completed = worker.completed();
       if ((completed & Pace.SAMPLE_MASK) == 0) {
- worker.becomeFree();
- if (notifier.untilStandIn() == 0 || idle.stepAside(worker)) {
-        return;
-      }}
+        worker.becomeFree();
+        if (notifier.untilStandIn() == 0 || idle.stepAside(worker)) {
+          return;
+        }
+      }
       Runnable task = queue.poll();
       if (task == null) {
         return;
