@@ -16,15 +16,15 @@ import org.jspecify.annotations.Nullable;
  * which saves each stage of a chain three objects.
  */
 final class Trace extends Step implements Executor {
- private @Nullable Executor executor;
+  private @Nullable Executor executor;
   private volatile @Nullable WeakReference<TracedFuture<?>> other;
   private volatile boolean otherIsForeign;
 
   /** Null until the JDK has made it, which may be after its work has begun. */
   private volatile @Nullable CompletableFuture<?> stage;
 
- /** Why a pool has given its task back. */
- private volatile @Nullable String abandoned;
+  /** Why a pool has given its task back. */
+  private volatile @Nullable String abandoned;
 
   /** Notes that the stage needs a second one. */
   Trace and(@Nullable CompletionStage<?> second) {
@@ -73,7 +73,7 @@ final class Trace extends Step implements Executor {
       traced.trace = this;
     }
     stage = derived;
- endIfAbandoned(); // The step may have been given back before its stage was known.
+    endIfAbandoned(); // The step may have been given back before its stage was known.
     return derived;
   }
 
@@ -85,14 +85,16 @@ final class Trace extends Step implements Executor {
 
   /** Names its own needs, and returns the second stage if that has needs too. */
   @Nullable TracedFuture<?> tell(NestedWait wait, boolean vital) {
-    if (carrier != null) { wait.needs(this, vital); }
- if (otherIsForeign) {
+    if (carrier != null) {
+      wait.needs(this, vital);
+    }
+    if (otherIsForeign) {
       wait.needsUnknown();
     }
     return TracedFuture.target(other);
   }
 
-@Override
+  @Override
   void abandon(String why) {
     carrier = null;
     abandoned = why;

@@ -192,7 +192,8 @@ abstract class TracedFuture<T extends @Nullable Object> extends CompletableFutur
   public CompletableFuture<T> exceptionallyComposeAsync(
       Function<Throwable, ? extends CompletionStage<T>> function, Executor executor) {
     Trace trace = new Trace();
-    return trace.on(super.exceptionallyComposeAsync(trace.composing(function), trace.via(executor)));
+    return trace.on(
+        super.exceptionallyComposeAsync(trace.composing(function), trace.via(executor)));
   }
 
   @Override
