@@ -24,7 +24,7 @@ final class Faulting extends OnACopy {
               "lang.Boolean.*",
               "lang.(Object\\.(getClass|notify.*)|System.nanoTime|Enum.ordinal|String.equals)",
               "lang.(Runnable.run|ThreadLocal.remove|ref.Cleaner.Cleanable.clean)",
-              "lang.Thread\\.(currentThread|interrupt.*|isInterrupted|onSpinWait|yield|getId)",
+              "lang.Thread\\.(currentThread|interrupt.*|isInterrupted|onSpinWait|yield|get(Id|State))",
               "lang.Thread\\.[gs]et(Name|Priority|ContextClassLoader|.*ExceptionHandler)",
               "lang.(Thread.UncaughtExceptionHandler|invoke.VarHandle).*",
               "time.Duration.get.*",
