@@ -295,7 +295,7 @@ final class Suite {
 
   private static Workload chains(String name, int chains, int stages) {
     String title = text("%,d chains of %,d `thenApplyAsync` stages", chains, stages);
-    return executor(name, title, "chains").chains(chains, stages);
+    return executor(name, title, "chains").chains(chains, stages).longWarmUp();
   }
 
   /** The plain contender is our pool under {@code supplyAsync}. */
@@ -303,6 +303,7 @@ final class Suite {
     String title = text("%,d chains of %,d stages from `submitCompletable`", chains, stages);
     return executor(name, title, "chainsFromTask")
         .chains(chains, stages)
+        .longWarmUp()
         .against(List.of(PLAIN, LINKED, FORK_JOIN))
         .lead(1);
   }

@@ -98,7 +98,7 @@ final class Workload {
     return this;
   }
 
-  /** For Spring, whose start leaves the compiler with a backlog. */
+  /** For Spring and for chains, which keep the compiler busy for two seconds. */
   Workload longWarmUp() {
     warmUpFactor = 4;
     return this;
