@@ -129,27 +129,48 @@ public final class Family extends BriefLock {
     return true;
   }
 
-  /** Returns the first task that {@code choice} gives for a child, trying the newest first. */
+  /**
+   * Returns the first task that {@code choice} gives for a child, trying the newest first.
+   *
+   * <p>Both functions run without the lock, since they may block on a key's monitor or a user's
+   * queue. A virtual thread would leave its carrier there, and descendants that end could fill
+   * every carrier as they spin for the lock.
+   */
   public @Nullable Runnable choose(
       Predicate<Runnable> mayWait, Function<Runnable, @Nullable Runnable> choice) {
-    lock();
-    try {
-      Child first = newest; // Read once, since the task's end clears it without the lock.
-      while (first != null && !mayWait.test(first.queued())) {
-        first = first.older;
-        newest = first;
-        size--;
-      }
-      for (Child child = first; child != null; child = child.older) {
-        Runnable chosen = choice.apply(child.queued());
-        if (chosen != null) {
-          return chosen;
-        }
-      }
-      return null;
-    } finally {
-      state = FREE;
+    Child child = after(null);
+    while (child != null && !mayWait.test(child.queued())) {
+      child = forgetIfNewest(child);
     }
+    for (; child != null; child = after(child)) {
+      Runnable chosen = choice.apply(child.queued());
+      if (chosen != null) {
+        return chosen;
+      }
+    }
+    return null;
+  }
+
+  /** Returns the next older child, or for null the newest. One that was pruned still leads on. */
+  private @Nullable Child after(@Nullable Child child) {
+    lock();
+    // After the end, a child's link leads into the family that has inherited it.
+    Child next = ended ? null : child == null ? newest : child.older;
+    state = FREE;
+    return next;
+  }
+
+  /** Returns the child that is the newest afterwards. */
+  private @Nullable Child forgetIfNewest(Child started) {
+    lock();
+    Child first = newest; // Read once, since the task's end clears it without the lock.
+    if (first == started) {
+      first = started.older;
+      newest = first;
+      size--;
+    }
+    state = FREE;
+    return first;
   }
 
   public void addAllTo(Collection<Runnable> tasks) {
