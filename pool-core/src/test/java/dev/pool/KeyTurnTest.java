@@ -2,8 +2,13 @@ package dev.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pool.internal.queue.TaskQueue;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 /** A worker stays with a busy key, but not for long while other work waits. */
@@ -173,5 +178,73 @@ class KeyTurnTest extends PoolFixture {
 
     resultOf(next);
     inListener.awaitArrival();
+  }
+
+  @Test
+  void workerThatWaitsBehindOtherCallersLendsItsPlaceOnceTheKeyIsFree() throws Exception {
+    ThreadPool pool = start(builder(2, 2).rejectionPolicy(RejectionPolicy.block(LONG)));
+    PoolView key = pool.forKey("key");
+    Gate busyKey = occupy(key);
+    Gate beforeCall = gate();
+    CountDownLatch calling = new CountDownLatch(1);
+    Future<?> parent =
+        pool.submit(
+            () -> {
+              beforeCall.run();
+              calling.countDown();
+              key.execute(note("child"));
+            });
+    Thread worker = beforeCall.awaitArrival();
+    upTo(2).forEach(unused -> pool.execute(gate()));
+    // So the next place that is freed helps nobody, as if a newcomer had been quicker.
+    pool.reconfigure(settings -> settings.queueCapacity(1));
+    upTo(20).forEach(unused -> blockedIn(() -> key.submit(NOTHING)));
+    beforeCall.open();
+    calling.await();
+    awaitParked(worker);
+
+    busyKey.open();
+
+    resultOf(parent);
+    eventually(() -> assertThat(ran).containsExactly("child"));
+  }
+
+  @Test
+  void handlerThatHearsOfAFailedStartCanUseTheSameKey() throws Exception {
+    AtomicReference<PoolView> key = new AtomicReference<>();
+    AtomicBoolean failed = new AtomicBoolean();
+    ThreadFactory failsOnce =
+        work -> {
+          if (!failed.getAndSet(true)) {
+            throw boom;
+          }
+          return new Thread(work);
+        };
+    ThreadPool pool =
+        start(
+            builder(1, 10)
+                .threadFactory(failsOnce)
+                .uncaughtExceptionHandler((thread, failure) -> key.get().execute(note("second"))));
+    key.set(pool.forKey("key"));
+
+    resultOf(inBackground(() -> key.get().submit(note("first"))).result());
+
+    awaitIdle(pool);
+    assertThat(ran).containsExactly("first", "second");
+  }
+
+  /** An idle worker naps while the queue makes quick progress. */
+  @Test
+  void cancelsBehindAKeyDoNotPassForWorkersThatKeepUp() {
+    ThreadPool pool = start(1, -1);
+    PoolView key = pool.forKey("key");
+    occupy(key);
+    pool.execute(NOTHING);
+    TaskQueue queue = (TaskQueue) assertThat(pool.engine).extracting("queue").actual();
+    long before = queue.progress();
+
+    upTo(100).forEach(unused -> key.submit(NOTHING).cancel(false));
+
+    assertThat(queue.progress()).isEqualTo(before);
   }
 }

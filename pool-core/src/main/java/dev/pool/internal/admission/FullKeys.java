@@ -184,7 +184,7 @@ public final class FullKeys {
       return blocked.await(new Caller(), attempt, lack, deadline);
     }
     Member member = lanes.memberFor((Job<?>) task);
-    Lane.Waiter self = new Lane.Waiter();
+    Waiters.Waiter self = new Waiters.Waiter(roster.current() != null);
     Lane lane = Lanes.guess(member);
     synchronized (member.shelf) {
       lane = lanes.laneFor(member, lane);
@@ -193,7 +193,7 @@ public final class FullKeys {
         lane.expectWaiters();
         member.shelf.add(lane);
       }
-      lane.addWaiter(self);
+      lane.expectWaiters().add(self);
     }
     try {
       return blocked.await(self.caller, attempt, lack, deadline);

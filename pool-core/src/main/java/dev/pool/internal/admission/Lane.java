@@ -2,13 +2,13 @@ package dev.pool.internal.admission;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pool.internal.admission.Waiters.Waiter;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.sync.Chain;
 import dev.pool.internal.task.Job;
 import dev.pool.internal.task.Tasks;
 import dev.pool.internal.task.Turn;
 import dev.pool.internal.timer.Chore;
-import dev.pool.internal.worker.BlockedCallers.Caller;
 import dev.pool.internal.worker.BlockedCallers.Need;
 import dev.pool.internal.worker.Stint;
 import dev.pool.internal.worker.Worker;
@@ -64,11 +64,6 @@ abstract class Lane extends Chore implements Stint.Source {
     synchronized void awaitOpening() {}
   }
 
-  /** A caller that waits for room for a task of this key. */
-  static final class Waiter extends Chain.Link {
-    final Caller caller = new Caller();
-  }
-
   // Final, because a search without the monitor may be the first to see them.
   final Object key;
   final int hash;
@@ -80,8 +75,7 @@ abstract class Lane extends Chore implements Stint.Source {
   /** The leader, if its own task is over and its worker runs those of the tail in its name. */
   private @Nullable Member holder;
 
-  private @Nullable Chain<Waiter> waiters;
-  private volatile @Nullable Waiter firstWaiter;
+  private volatile @Nullable Waiters waiters;
 
   // Its place in the shelf's tree.
   @Nullable Lane parent;
@@ -147,39 +141,33 @@ abstract class Lane extends Chore implements Stint.Source {
     forgetIfUnused();
   }
 
-  /** Allocates what {@link #addWaiter} needs. */
-  final Chain<Waiter> expectWaiters() {
-    if (waiters == null) {
-      waiters = new Chain<>();
+  /** Returns its callers. Only the first call allocates. */
+  final Waiters expectWaiters() {
+    Waiters known = waiters;
+    if (known == null) {
+      known = new Waiters();
+      waiters = known;
     }
-    return waiters;
-  }
-
-  final void addWaiter(Waiter waiter) {
-    Chain<Waiter> line = expectWaiters();
-    line.addLast(waiter);
-    firstWaiter = line.first();
+    return known;
   }
 
   final void removeWaiter(Waiter waiter) {
-    if (waiters != null) {
-      waiters.remove(waiter);
-      firstWaiter = waiters.first();
-    }
+    expectWaiters().remove(waiter);
     forgetIfUnused();
   }
 
   private void forgetIfUnused() {
-    if (members.size() == 0 && !hasTail() && firstWaiter == null) {
+    Waiters known = waiters;
+    if (members.size() == 0 && !hasTail() && (known == null || known.isEmpty())) {
       shelf.remove(this);
     }
   }
 
   /** Says that one task fewer waits, or that the key is free. It needs no monitor. */
   final void wakeCaller() {
-    Waiter first = firstWaiter;
-    if (first != null) {
-      first.caller.wake();
+    Waiters known = waiters;
+    if (known != null) {
+      known.wake();
     }
   }
 

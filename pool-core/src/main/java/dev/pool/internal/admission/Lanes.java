@@ -172,7 +172,8 @@ public final class Lanes {
         if (lane == null || leader == null) {
           return lead(lane, member, overdraft, intoQueue);
         }
-        if (!leader.opening) {
+        // A thread factory or handler that the opening calls would wait for its own thread.
+        if (!leader.opening || Thread.holdsLock(leader)) {
           return follow(lane, member, overdraft) ? Joined.BEHIND_OTHERS : Joined.REFUSED;
         }
       }
@@ -276,7 +277,7 @@ public final class Lanes {
       boolean goesOn =
           hasNext && worker != null && (heir == null || heir.reserved) && mayGoOn(worker);
       if (worker != null && goesOn && heir == null) {
-        queue.release();
+        queue.releaseToRun();
         return lane.takeBare(member, worker);
       }
       if (worker != null) {
@@ -292,7 +293,8 @@ public final class Lanes {
       }
       lane.unlink(member);
       if (heir != null && goesOn) {
-        release(heir);
+        followers.remove(heir);
+        queue.releaseToRun();
         return heir.job;
       }
       promoted = hasNext && tryToPromote(lane);

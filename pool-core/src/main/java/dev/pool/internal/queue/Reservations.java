@@ -13,8 +13,10 @@ final class Reservations {
 
   private static final AtomicLongFieldUpdater<Reservations> ASIDE =
       AtomicLongFieldUpdater.newUpdater(Reservations.class, "aside");
-  private static final AtomicLongFieldUpdater<Reservations> RELEASED =
-      AtomicLongFieldUpdater.newUpdater(Reservations.class, "released");
+  private static final AtomicLongFieldUpdater<Reservations> RUN =
+      AtomicLongFieldUpdater.newUpdater(Reservations.class, "run");
+  private static final AtomicLongFieldUpdater<Reservations> DROPPED =
+      AtomicLongFieldUpdater.newUpdater(Reservations.class, "dropped");
 
   // Callers write the one and workers the other, so each has a cache line of its own.
   @SuppressWarnings("UnusedVariable")
@@ -28,7 +30,9 @@ final class Reservations {
   @SuppressWarnings("UnusedVariable")
   private long pad7, pad8, pad9, pad10, pad11, pad12, pad13;
 
-  private volatile long released;
+  // Apart, or a run of cancels would look like workers that keep up, and no idle one would come.
+  private volatile long run;
+  private volatile long dropped;
 
   @SuppressWarnings("UnusedVariable")
   private long pad14, pad15, pad16, pad17, pad18, pad19, pad20;
@@ -49,17 +53,25 @@ final class Reservations {
   }
 
   void release() {
-    RELEASED.incrementAndGet(this);
+    DROPPED.incrementAndGet(this);
+  }
+
+  void releaseToRun() {
+    RUN.incrementAndGet(this);
+  }
+
+  long run() {
+    return run;
   }
 
   long released() {
-    return released;
+    return run + dropped;
   }
 
   // The rest needs the queue's lock.
 
   long count() {
-    return made - released;
+    return made - released();
   }
 
   void add(long places) {

@@ -258,6 +258,11 @@ public final class SegmentQueue implements TaskQueue {
   }
 
   @Override
+  public void releaseToRun() {
+    reserved.releaseToRun();
+  }
+
+  @Override
   public void append(Runnable task, boolean intoReservedPlace) {
     lock.lock();
     try {
@@ -602,7 +607,7 @@ public final class SegmentQueue implements TaskQueue {
   @Override
   public long progress() {
     Segment segment = head;
-    return segment.base + segment.headHint() + reserved.released();
+    return segment.base + segment.headHint() + reserved.run();
   }
 
   @Override

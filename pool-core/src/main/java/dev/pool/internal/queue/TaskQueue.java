@@ -37,6 +37,11 @@ public interface TaskQueue {
   /** Gives a reserved place back. */
   void release();
 
+  /** The same for a task that a worker takes, which is {@link #progress}. */
+  default void releaseToRun() {
+    release();
+  }
+
   /** Adds a task that was accepted earlier, even if the queue is full or closed. */
   void append(Runnable task, boolean intoReservedPlace);
 
