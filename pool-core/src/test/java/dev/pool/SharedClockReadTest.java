@@ -1,8 +1,10 @@
 package dev.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
@@ -33,6 +35,10 @@ class SharedClockReadTest extends PoolFixture {
 
   private void lastRunBeganAfterTheDetour(ThreadPool pool) throws InterruptedException {
     drain(pool);
+    lastRunBeganAfterTheDetour();
+  }
+
+  private void lastRunBeganAfterTheDetour() {
     Run last = runs.get(runs.size() - 1);
     assertThat(detourEnded).isNotZero();
     assertThat(last.nanos()).isBetween(0L, last.heardAt() - detourEnded);
@@ -98,6 +104,30 @@ class SharedClockReadTest extends PoolFixture {
     detour();
     pool.execute(NOTHING);
     lastRunBeganAfterTheDetour(pool);
+  }
+
+  @Test
+  void waitForALentPlaceDoesNotCount() throws Exception {
+    ThreadPool pool = start(timed().coreSize(2));
+    occupy(pool);
+    Gate child = gate();
+    CompletableFuture<Thread> worker = new CompletableFuture<>();
+    Future<?> parent =
+        pool.submit(
+            () -> {
+              worker.complete(Thread.currentThread());
+              assertThatThrownBy(pool.submit(child)::get).isInstanceOf(InterruptedException.class);
+            });
+    child.awaitArrival();
+    Future<?> next = pool.submit(NOTHING);
+    resultOf(worker).interrupt();
+    resultOf(parent);
+    awaitParked(resultOf(worker));
+    detour();
+    child.open();
+
+    resultOf(next);
+    lastRunBeganAfterTheDetour();
   }
 
   @Test

@@ -193,6 +193,7 @@ public final class Lending implements Loans {
         LockSupport.park(this);
       }
       worker.awaitsPlace = false;
+      worker.forgetLastEnd();
       worker.becomeFree();
     }
   }
