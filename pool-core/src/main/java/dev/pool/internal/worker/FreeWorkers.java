@@ -19,7 +19,8 @@ final class FreeWorkers extends BriefLock {
     BUSY,
     IDLE,
     /** Free for so long that nobody waits for it, until it has run another task or goes idle. */
-    LINGERING
+    LINGERING,
+    ENDED
   }
 
   /** A worker's place on the list. */
@@ -40,7 +41,10 @@ final class FreeWorkers extends BriefLock {
   void list(Worker worker) {
     lock();
     try {
-      relist(worker);
+      // Whoever woke it reports too, and may be so late that the worker has ended meanwhile.
+      if (worker.standing != Standing.ENDED) {
+        relist(worker);
+      }
     } finally {
       state = FREE;
     }
@@ -62,6 +66,7 @@ final class FreeWorkers extends BriefLock {
     try {
       relist(worker);
       listed.remove(worker.line);
+      worker.standing = Standing.ENDED;
     } finally {
       state = FREE;
     }

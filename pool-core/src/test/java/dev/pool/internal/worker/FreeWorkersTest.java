@@ -63,6 +63,15 @@ class FreeWorkersTest {
   }
 
   @Test
+  void lateReportOfItsWakerDoesNotListAWorkerThatHasEnded() {
+    one.becomeFree();
+    free.remove(one);
+    free.list(one);
+
+    assertThat(free.anyAboutToMakeRoom(true)).isFalse();
+  }
+
+  @Test
   void workerWaitsNeitherForItselfNorForOneThatHasEnded() {
     one.becomeFree();
     one.berth.thread = Thread.currentThread();
