@@ -1,5 +1,6 @@
 package dev.pool;
 
+import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -61,6 +62,7 @@ class VirtualThreadTest extends PoolFixture {
       upTo(1_000).forEach(i -> pool.execute(gate));
       gate.awaitArrivals(1_000);
       gate.open();
+      awaitIdle(pool);
       eventually(() -> assertThat(pool.stats().poolSize()).isLessThanOrEqualTo(64));
     }
   }
@@ -71,6 +73,18 @@ class VirtualThreadTest extends PoolFixture {
     ScheduledThreadPool pool = track(builder(1, 1).virtualThreads(true).buildScheduled());
     assertThat(resultOf(pool.schedule(VirtualThreadTest::onVirtualThread, 1, MILLISECONDS)))
         .isTrue();
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void schedulerStartsACrowdOnlyOnceItsTimersAreDue() throws Exception {
+    ScheduledThreadPool pool = track(builder(200, 1_000).virtualThreads(true).buildScheduled());
+    upTo(500).forEach(i -> pool.schedule(NOTHING, 1, HOURS).cancel(false));
+    assertThat(pool.stats().largestPoolSize()).isEqualTo(64);
+
+    Gate gate = gate();
+    upTo(200).forEach(i -> assertThat(pool.schedule(gate, 1, MILLISECONDS).isDone()).isFalse());
+    gate.awaitArrivals(200);
   }
 
   @Test

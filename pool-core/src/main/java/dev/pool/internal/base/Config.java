@@ -41,6 +41,9 @@ public final class Config {
   /** Beyond this many threads, a pool keeps none that has no task. */
   public final int mostKept;
 
+  /** How many threads a scheduler starts before their timers are due: only those that it keeps. */
+  public final int readyForTimers;
+
   private final boolean hasShortcut;
 
   /** Only a pool that is no scheduler and has a built-in queue has the shortcut for bare tasks. */
@@ -55,6 +58,7 @@ public final class Config {
     core = settings.coreSize();
     mostKept = settings.virtualThreads() ? MOST_IDLE_VIRTUAL_THREADS : Integer.MAX_VALUE;
     leastWorking = Math.max(core, 1);
+    readyForTimers = Math.min(leastWorking, mostKept);
     adaptive = settings.growth() == Growth.ADAPTIVE;
     max =
         adaptive ? Math.max(leastWorking, Math.min(limit, settings.maxSize())) : settings.maxSize();

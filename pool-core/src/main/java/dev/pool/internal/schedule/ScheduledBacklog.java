@@ -74,7 +74,7 @@ public final class ScheduledBacklog implements Backlog, PeriodicJob.Keeper {
     long word = runState.word();
     Config config = runState.config();
     return RunState.isRunning(word)
-        && RunState.workers(word) >= config.leastWorking
+        && RunState.workers(word) >= config.readyForTimers
         && places.get() <= config.capacity // It may have been lowered since.
         && inboxes.addInKeptPlace(job);
   }
@@ -128,7 +128,7 @@ public final class ScheduledBacklog implements Backlog, PeriodicJob.Keeper {
   }
 
   private boolean startWaiting(TimerJob<?> job, boolean due) {
-    int wanted = runState.config().leastWorking;
+    int wanted = runState.config().readyForTimers;
     if (runState.workers() < wanted && !workers.start(null, wanted) && runState.workers() == 0) {
       return false;
     }
