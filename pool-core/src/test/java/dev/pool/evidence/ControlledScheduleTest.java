@@ -101,6 +101,26 @@ class ControlledScheduleTest {
         });
   }
 
+  @Test
+  void callerWaitsForAWorkerThatAnotherHasJustCounted() throws Exception {
+    Schedule.explore(
+        schedule -> {
+          ThreadPool pool =
+              schedule.build(ThreadPool.builder("race").coreSize(0).maxSize(1).queueCapacity(1));
+          Body give =
+              () -> {
+                long start = System.nanoTime();
+                try {
+                  pool.execute(() -> {});
+                } catch (RejectedExecutionException refused) {
+                  // A slow machine may keep the other thread frozen beyond admission's patience.
+                  assertThat(System.nanoTime() - start).isGreaterThanOrEqualTo(333_000_000);
+                }
+              };
+          schedule.race(give, give);
+        });
+  }
+
   private static void bothTasksRun(Supplier<PoolBuilder> settings) throws InterruptedException {
     Schedule.explore(
         schedule -> {

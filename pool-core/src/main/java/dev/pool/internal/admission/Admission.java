@@ -100,7 +100,15 @@ public final class Admission {
     //   this caller:    is refused while those workers wake up
     boolean idleHelps = queue.hasTask() || backlog.idleWorkerHelps(task);
 
-    return idle.worthWaitingFor() && roster.anyAboutToMakeRoom(idleHelps);
+    return idle.worthWaitingFor() && (isLastWorkerComing() || roster.anyAboutToMakeRoom(idleHelps));
+  }
+
+  private boolean isLastWorkerComing() {
+    // A worker is counted before it is on the roster. Without this look:
+    //   another thread: counts the pool's last worker, which it starts for the queue
+    //   this caller:    finds all workers on the roster busy, and is refused
+    int counted = runState.workers();
+    return counted >= runState.config().max && counted > roster.size();
   }
 
   private boolean tryLast(Runnable task, int overdraft) {

@@ -23,6 +23,7 @@ public final class Roster {
   // Written under the lock. Writing the length publishes the entries below it.
   private volatile @Nullable Worker[] byNumber = new Worker[SMALLEST];
   private volatile int length;
+  private volatile int size;
 
   // Guarded by the lock, so that a worker's count is never in both places or in neither.
   private long completedByEnded;
@@ -35,6 +36,7 @@ public final class Roster {
   private volatile long threadBits;
 
   /** Makes a worker with the lowest free number, which keeps the roster short. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only under the lock.
   Worker add(@Nullable Runnable first, boolean spare) {
     lock.lock();
     try {
@@ -47,6 +49,7 @@ public final class Roster {
       lowestUntaken = number + 1;
       if (!spare) {
         free.list(worker);
+        size++;
       }
       byNumber[number] = worker;
       length = taken.length();
@@ -64,10 +67,16 @@ public final class Roster {
       taken.clear(worker.number);
       lowestUntaken = Math.min(lowestUntaken, worker.number);
       free.remove(worker);
+      size = worker.spare ? size : size - 1;
       length = taken.length();
     } finally {
       lock.state = FREE;
     }
+  }
+
+  /** Returns how many workers it has, spares aside. Each has been listed as free or seen busy. */
+  public int size() {
+    return size;
   }
 
   /** Every worker's number is below this. */
