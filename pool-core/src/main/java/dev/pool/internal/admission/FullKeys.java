@@ -177,14 +177,14 @@ public final class FullKeys {
    * Waits until an attempt succeeds. A keyed task's caller also stands in its key's line, where the
    * first hears when the key has room or is free. So that wakes no caller of another key.
    */
-  boolean awaitRoom(Runnable task, BooleanSupplier attempt, long deadline)
+  boolean awaitRoom(Caller caller, Runnable task, BooleanSupplier attempt, long deadline)
       throws InterruptedException {
     Supplier<Need> lack = () -> lackOf(task);
     if (Tasks.key(task) == null) {
-      return blocked.await(new Caller(), attempt, lack, deadline);
+      return blocked.await(caller, attempt, lack, deadline);
     }
     Member member = lanes.memberFor((Job<?>) task);
-    Waiters.Waiter self = new Waiters.Waiter(roster.current() != null);
+    Waiters.Waiter self = new Waiters.Waiter(caller, roster.current() != null);
     Lane lane = Lanes.guess(member);
     synchronized (member.shelf) {
       lane = lanes.laneFor(member, lane);
@@ -196,7 +196,7 @@ public final class FullKeys {
       lane.expectWaiters().add(self);
     }
     try {
-      return blocked.await(self.caller, attempt, lack, deadline);
+      return blocked.await(caller, attempt, lack, deadline);
     } finally {
       synchronized (member.shelf) {
         lane.removeWaiter(self);

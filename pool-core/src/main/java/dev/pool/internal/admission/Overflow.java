@@ -14,6 +14,7 @@ import dev.pool.internal.task.Job;
 import dev.pool.internal.task.JobRunner;
 import dev.pool.internal.task.NestedWait;
 import dev.pool.internal.task.Tasks;
+import dev.pool.internal.worker.BlockedCallers.Caller;
 import dev.pool.internal.worker.Roster;
 import dev.pool.internal.worker.Workers;
 import java.util.concurrent.RejectedExecutionException;
@@ -207,11 +208,12 @@ public final class Overflow implements RejectedTask.Choices {
           task, " The caller is that key's running task, and would wait for itself.", null);
     }
     BooleanSupplier lend = () -> patience > 0 && lending.lendTo(task);
-    try (NestedWait nested = lending.beginWaitForRoom(lanes.lastBefore(task))) {
+    Caller self = new Caller();
+ try (NestedWait nested = lending.beginWaitForRoom(self, lanes.lastBefore(task))) {
       BooleanSupplier attempt =
           () ->
               admission.tryPatiently(task, 0) || (nested != null && tryOnLoan(task, nested, lend));
-      boolean admitted = fullKeys.awaitRoom(task, attempt, deadline);
+      boolean admitted = fullKeys.awaitRoom(self, task, attempt, deadline);
       if (admitted && nested != null) {
         lending.awaitOwnPlace(nested, deadline);
       }

@@ -12,10 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Waiters {
   static final class Waiter extends Chain.Link {
-    final Caller caller = new Caller();
+    final Caller caller;
     private final boolean mayLend;
 
-    Waiter(boolean mayLend) {
+    Waiter(Caller caller, boolean mayLend) {
+ this.caller = caller;
       this.mayLend = mayLend;
     }
   }

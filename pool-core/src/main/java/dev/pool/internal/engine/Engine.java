@@ -173,7 +173,6 @@ public final class Engine {
             families,
             lanes::leaderOf,
             waitWatch,
-            blocked,
             log,
             events);
     loop =

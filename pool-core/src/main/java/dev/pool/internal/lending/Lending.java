@@ -12,7 +12,7 @@ import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.sync.Clock;
 import dev.pool.internal.task.Family;
 import dev.pool.internal.task.NestedWait;
-import dev.pool.internal.worker.BlockedCallers;
+import dev.pool.internal.worker.BlockedCallers.Caller;
 import dev.pool.internal.worker.IdleWorkers;
 import dev.pool.internal.worker.Loans;
 import dev.pool.internal.worker.Roster;
@@ -57,7 +57,7 @@ public final class Lending implements Loans {
   private final Families families;
   private final Keys keys;
   private final WaitWatch watch;
-  private final BlockedCallers blocked;
+  
   private final PoolLog log;
   private final PoolEvents events;
 
@@ -79,7 +79,7 @@ public final class Lending implements Loans {
       Families families,
       UnaryOperator<Runnable> leaderOf,
       WaitWatch watch,
-      BlockedCallers blocked,
+      
       PoolLog log,
       PoolEvents events) {
     this.runState = runState;
@@ -89,7 +89,7 @@ public final class Lending implements Loans {
     this.families = families;
     this.keys = new Keys(leaderOf, roster);
     this.watch = watch;
-    this.blocked = blocked;
+    
     this.log = log;
     this.events = events;
     this.spares = new Spares(workers);
@@ -103,7 +103,7 @@ public final class Lending implements Loans {
     if (worker == null) {
       return null;
     }
-    Wait wait = new Wait(worker, future, log.pool, patience == FOREVER);
+    Wait wait = new Wait(worker, future, null,  log.pool, patience == FOREVER);
     nameNeeds.accept(wait);
     return tell(worker, wait);
   }
@@ -124,12 +124,12 @@ public final class Lending implements Loans {
   }
 
   /** The same for a wait for room, which the tasks before this one in its key's line may end. */
-  public @Nullable NestedWait beginWaitForRoom(@Nullable Runnable leader) {
+  public @Nullable NestedWait beginWaitForRoom(Caller self, @Nullable Runnable leader) {
     Worker worker = roster.current();
     if (worker == null) {
       return null;
     }
-    Wait wait = new Wait(worker, null, log.pool, false);
+    Wait wait = new Wait(worker, null, self,  log.pool, false);
     if (leader != null) {
       wait.needs(leader, false);
       wait.needsUnknown();
@@ -284,8 +284,8 @@ public final class Lending implements Loans {
     spares.unseat(spare, place);
     Thread.interrupted(); // It was meant for the last task.
     Wait wait = Wait.of(place.newest());
-    if (wait != null && wait.forRoom) {
-      blocked.signalAll(); // It could not lend to the task in its hand while this spare was there.
+    if (wait != null && wait.forRoom != null) {
+ wait.forRoom.wake(); // It could not lend to the task in its hand while this spare was there.
     }
     try {
       lender.lend(place);

@@ -2,6 +2,7 @@ package dev.pool.internal.lending;
 
 import dev.pool.internal.task.NestedWait;
 import dev.pool.internal.task.Tasks;
+import dev.pool.internal.worker.BlockedCallers.Caller;
 import dev.pool.internal.worker.Worker;
 import java.util.Iterator;
 import java.util.Queue;
@@ -26,8 +27,8 @@ final class Wait implements NestedWait {
   /** Whether any one of its tasks is enough. */
   final boolean needsOnlyOne;
 
-  /** Whether it waits for room in the pool, and for no future. */
-  final boolean forRoom;
+  /** Its thread among the blocked callers, if it waits for room in the pool and for no future. */
+ final @Nullable Caller forRoom;
 
   private final CompletableFuture<String> refused = new CompletableFuture<>();
 
@@ -37,13 +38,13 @@ final class Wait implements NestedWait {
   private volatile @Nullable Future<?> awaited;
   private volatile boolean needsUnknown;
 
-  Wait(Worker worker, @Nullable Future<?> awaited, String pool, boolean endless) {
+  Wait(Worker worker, @Nullable Future<?> awaited, @Nullable Caller forRoom, String pool, boolean endless) {
     this.worker = worker;
     this.awaited = awaited;
     this.pool = pool;
     this.endless = endless;
     this.needsOnlyOne = awaited == null || Tasks.needsOnlyOne(awaited);
-    this.forRoom = awaited == null;
+    this.forRoom = forRoom;
   }
 
   static @Nullable Wait of(Worker worker) {
