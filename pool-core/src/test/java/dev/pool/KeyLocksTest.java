@@ -1,8 +1,9 @@
 package dev.pool;
 
+import static org.assertj.core.api.Assertions.as;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.INTEGER;
 
-import java.lang.reflect.Field;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,13 +23,8 @@ class KeyLocksTest extends PoolFixture {
     gates.forEach(Gate::open);
     done.await();
 
-    Object lock = field(field(pool.engine, "queue"), "lock");
-    assertThat((int) field(lock, "turns")).isPositive().isLessThan(tasks / 20);
-  }
-
-  private static Object field(Object owner, String name) throws ReflectiveOperationException {
-    Field field = owner.getClass().getDeclaredField(name);
-    field.setAccessible(true);
-    return field.get(owner);
+    assertThat(pool.engine)
+        .extracting("queue.lock.turns", as(INTEGER))
+        .isBetween(1, tasks / 20 - 1);
   }
 }

@@ -209,7 +209,7 @@ public final class Overflow implements RejectedTask.Choices {
     }
     BooleanSupplier lend = () -> patience > 0 && lending.lendTo(task);
     Caller self = new Caller();
- try (NestedWait nested = lending.beginWaitForRoom(self, lanes.lastBefore(task))) {
+    try (NestedWait nested = lending.beginWaitForRoom(self, lanes.lastBefore(task))) {
       BooleanSupplier attempt =
           () ->
               admission.tryPatiently(task, 0) || (nested != null && tryOnLoan(task, nested, lend));

@@ -16,7 +16,7 @@ final class Waiters {
     private final boolean mayLend;
 
     Waiter(Caller caller, boolean mayLend) {
- this.caller = caller;
+      this.caller = caller;
       this.mayLend = mayLend;
     }
   }

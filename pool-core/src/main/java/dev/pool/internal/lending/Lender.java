@@ -101,7 +101,8 @@ final class Lender {
     }
     Wait wait = Wait.of(lender);
     boolean anyHelps =
-        place.trust == Trust.ANY || (wait == null ? Blockers.awaitsLatch(lender) : wait.forRoom != null);
+        place.trust == Trust.ANY
+            || (wait == null ? Blockers.awaitsLatch(lender) : wait.forRoom != null);
     Runnable child =
         family.choose(
             families::stillWaits,

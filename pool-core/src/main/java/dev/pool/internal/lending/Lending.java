@@ -57,7 +57,7 @@ public final class Lending implements Loans {
   private final Families families;
   private final Keys keys;
   private final WaitWatch watch;
-  
+
   private final PoolLog log;
   private final PoolEvents events;
 
@@ -79,7 +79,6 @@ public final class Lending implements Loans {
       Families families,
       UnaryOperator<Runnable> leaderOf,
       WaitWatch watch,
-      
       PoolLog log,
       PoolEvents events) {
     this.runState = runState;
@@ -89,7 +88,7 @@ public final class Lending implements Loans {
     this.families = families;
     this.keys = new Keys(leaderOf, roster);
     this.watch = watch;
-    
+
     this.log = log;
     this.events = events;
     this.spares = new Spares(workers);
@@ -103,7 +102,7 @@ public final class Lending implements Loans {
     if (worker == null) {
       return null;
     }
-    Wait wait = new Wait(worker, future, null,  log.pool, patience == FOREVER);
+    Wait wait = new Wait(worker, future, null, log.pool, patience == FOREVER);
     nameNeeds.accept(wait);
     return tell(worker, wait);
   }
@@ -129,7 +128,7 @@ public final class Lending implements Loans {
     if (worker == null) {
       return null;
     }
-    Wait wait = new Wait(worker, null, self,  log.pool, false);
+    Wait wait = new Wait(worker, null, self, log.pool, false);
     if (leader != null) {
       wait.needs(leader, false);
       wait.needsUnknown();
@@ -285,7 +284,7 @@ public final class Lending implements Loans {
     Thread.interrupted(); // It was meant for the last task.
     Wait wait = Wait.of(place.newest());
     if (wait != null && wait.forRoom != null) {
- wait.forRoom.wake(); // It could not lend to the task in its hand while this spare was there.
+      wait.forRoom.wake(); // It could not lend to the task in its hand while this spare was there.
     }
     try {
       lender.lend(place);

@@ -28,7 +28,7 @@ final class Wait implements NestedWait {
   final boolean needsOnlyOne;
 
   /** Its thread among the blocked callers, if it waits for room in the pool and for no future. */
- final @Nullable Caller forRoom;
+  final @Nullable Caller forRoom;
 
   private final CompletableFuture<String> refused = new CompletableFuture<>();
 
@@ -38,7 +38,12 @@ final class Wait implements NestedWait {
   private volatile @Nullable Future<?> awaited;
   private volatile boolean needsUnknown;
 
-  Wait(Worker worker, @Nullable Future<?> awaited, @Nullable Caller forRoom, String pool, boolean endless) {
+  Wait(
+      Worker worker,
+      @Nullable Future<?> awaited,
+      @Nullable Caller forRoom,
+      String pool,
+      boolean endless) {
     this.worker = worker;
     this.awaited = awaited;
     this.pool = pool;

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** A run of consecutive slots of a {@link SegmentQueue}. */
+/** A run of consecutive slots of a {@link SegmentList}. */
 final class Segment {
   static final int SIZE = 256;
 
@@ -37,7 +37,7 @@ final class Segment {
 
   private final @Nullable Object[] slots = new Object[SIZE];
 
-  final SegmentQueue queue;
+  final SegmentList queue;
 
   /** The position of slot 0 in the whole queue. */
   final long base;
@@ -49,7 +49,7 @@ final class Segment {
   @Nullable Segment previous;
   int removed;
 
-  Segment(SegmentQueue queue, @Nullable Segment previous) {
+  Segment(SegmentList queue, @Nullable Segment previous) {
     this.queue = queue;
     this.previous = previous;
     this.base = previous == null ? 0 : previous.base + SIZE;

@@ -29,7 +29,13 @@ abstract class Step extends Entry implements Runnable, AsynchronousCompletionTas
   }
 
   /** Ends the stage, with the reason, because a pool has given this task back. */
-  abstract void abandon(String why);
+  final void abandon(String why) {
+    carrier = null;
+    work = null;
+    endStage(why);
+  }
+
+  abstract void endStage(String why);
 
   @Override
   public final void run() {

@@ -95,8 +95,7 @@ final class Trace extends Step implements Executor {
   }
 
   @Override
-  void abandon(String why) {
-    carrier = null;
+  void endStage(String why) {
     abandoned = why;
     endIfAbandoned();
   }
