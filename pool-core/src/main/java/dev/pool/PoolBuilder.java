@@ -145,7 +145,7 @@ public final class PoolBuilder implements LiveSettings {
     return this;
   }
 
-  /** Sets whether the core threads start with the pool. Default: no. */
+  /** Sets whether the core threads, or up to 64 virtual ones, start with the pool. Default: no. */
   public PoolBuilder prestart(boolean prestart) {
     draft.prestart = prestart;
     return this;

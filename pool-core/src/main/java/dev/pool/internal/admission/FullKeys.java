@@ -184,16 +184,16 @@ public final class FullKeys {
       return blocked.await(caller, attempt, lack, deadline);
     }
     Member member = lanes.memberFor((Job<?>) task);
-    Waiters.Waiter self = new Waiters.Waiter(caller, roster.current() != null);
+    KeyCallers.Waiter self = new KeyCallers.Waiter(caller, roster.current() != null);
     Lane lane = Lanes.guess(member);
     synchronized (member.shelf) {
       lane = lanes.laneFor(member, lane);
       if (lane == null) {
         lane = lanes.newLane(member);
-        lane.expectWaiters();
+        lane.expectCallers();
         member.shelf.add(lane);
       }
-      lane.expectWaiters().add(self);
+      lane.expectCallers().add(self);
     }
     try {
       return blocked.await(caller, attempt, lack, deadline);

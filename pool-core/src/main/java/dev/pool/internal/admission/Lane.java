@@ -2,7 +2,7 @@ package dev.pool.internal.admission;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pool.internal.admission.Waiters.Waiter;
+import dev.pool.internal.admission.KeyCallers.Waiter;
 import dev.pool.internal.queue.TaskQueue;
 import dev.pool.internal.sync.Chain;
 import dev.pool.internal.task.Job;
@@ -75,7 +75,7 @@ abstract class Lane extends Chore implements Stint.Source {
   /** The leader, if its own task is over and its worker runs those of the tail in its name. */
   private @Nullable Member holder;
 
-  private volatile @Nullable Waiters waiters;
+  private volatile @Nullable KeyCallers callers;
 
   // Its place in the shelf's tree.
   @Nullable Lane parent;
@@ -142,22 +142,22 @@ abstract class Lane extends Chore implements Stint.Source {
   }
 
   /** Returns its callers. Only the first call allocates. */
-  final Waiters expectWaiters() {
-    Waiters known = waiters;
+  final KeyCallers expectCallers() {
+    KeyCallers known = callers;
     if (known == null) {
-      known = new Waiters();
-      waiters = known;
+      known = new KeyCallers();
+      callers = known;
     }
     return known;
   }
 
   final void removeWaiter(Waiter waiter) {
-    expectWaiters().remove(waiter);
+    expectCallers().remove(waiter);
     forgetIfUnused();
   }
 
   private void forgetIfUnused() {
-    Waiters known = waiters;
+    KeyCallers known = callers;
     if (members.size() == 0 && !hasTail() && (known == null || known.isEmpty())) {
       shelf.remove(this);
     }
@@ -165,7 +165,7 @@ abstract class Lane extends Chore implements Stint.Source {
 
   /** Says that one task fewer waits, or that the key is free. It needs no monitor. */
   final void wakeCaller() {
-    Waiters known = waiters;
+    KeyCallers known = callers;
     if (known != null) {
       known.wake();
     }

@@ -57,7 +57,6 @@ public final class Lending implements Loans {
   private final Families families;
   private final Keys keys;
   private final WaitWatch watch;
-
   private final PoolLog log;
   private final PoolEvents events;
 
@@ -88,7 +87,6 @@ public final class Lending implements Loans {
     this.families = families;
     this.keys = new Keys(leaderOf, roster);
     this.watch = watch;
-
     this.log = log;
     this.events = events;
     this.spares = new Spares(workers);

@@ -18,7 +18,7 @@ final class Reservations {
   private static final AtomicLongFieldUpdater<Reservations> DROPPED =
       AtomicLongFieldUpdater.newUpdater(Reservations.class, "dropped");
 
-  // Callers write the one and workers the other, so each has a cache line of its own.
+  // Callers take places and workers release them, so each side has a cache line of its own.
   @SuppressWarnings("UnusedVariable")
   private long pad0, pad1, pad2, pad3, pad4, pad5, pad6;
 

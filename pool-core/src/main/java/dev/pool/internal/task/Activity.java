@@ -44,7 +44,7 @@ public abstract class Activity implements Family.Holder {
     this.number = number;
   }
 
-  /** Grows as each task starts and ends: odd means running. */
+  /** Grows with each task: odd means running. It may stay odd from one bare task to the next. */
   public final long phase() {
     return phase;
   }
@@ -69,7 +69,7 @@ public abstract class Activity implements Family.Holder {
   /** Called once others can see that it is free. */
   protected abstract void changed();
 
-  /** Returns the job that it runs now; a bare runnable is none. */
+  /** Returns the job that it runs now. A bare task has none, or its key's leader stands for it. */
   public final @Nullable Job<?> job() {
     return (Job<?>) job;
   }
@@ -101,7 +101,6 @@ public abstract class Activity implements Family.Holder {
 
   /** Returns a family for its task, which nobody sees until it is {@link #publish published}. */
   public final Family newFamily() {
-
     return new Family(ancestor);
   }
 

@@ -24,16 +24,16 @@ final class FreeWorkers extends BriefLock {
   }
 
   /** A worker's place on the list. */
-  static final class Line extends Chain.Link {
+  static final class Listing extends Chain.Link {
     private final Worker worker;
 
-    Line(Worker worker) {
+    Listing(Worker worker) {
       this.worker = worker;
     }
   }
 
   // Written under the lock.
-  private final Chain<Line> listed = new Chain<>();
+  private final Chain<Listing> listed = new Chain<>();
   private int idle;
   private volatile boolean allBusy = true;
 
@@ -54,8 +54,8 @@ final class FreeWorkers extends BriefLock {
     if (worker.standing == Standing.IDLE) {
       idle--;
     }
-    if (!worker.line.isLinked()) {
-      listed.addFirst(worker.line);
+    if (!worker.listing.isLinked()) {
+      listed.addFirst(worker.listing);
     }
     allBusy = false;
     worker.standing = Standing.LISTED;
@@ -65,7 +65,7 @@ final class FreeWorkers extends BriefLock {
     lock();
     try {
       relist(worker);
-      listed.remove(worker.line);
+      listed.remove(worker.listing);
       worker.standing = Standing.ENDED;
     } finally {
       state = FREE;
@@ -89,9 +89,9 @@ final class FreeWorkers extends BriefLock {
     if (idleHelps && idle > 0) {
       return true;
     }
-    for (Line line = listed.first(), next; line != null; line = next) {
-      next = listed.after(line);
-      Worker worker = line.worker;
+    for (Listing listing = listed.first(), next; listing != null; listing = next) {
+      next = listed.after(listing);
+      Worker worker = listing.worker;
       Standing seen = standingOf(worker);
       boolean struckOff =
           (seen == Standing.BUSY || (seen == Standing.IDLE && !idleHelps))
@@ -108,10 +108,10 @@ final class FreeWorkers extends BriefLock {
   void ignoreLingering() {
     lock();
     try {
-      for (Line line = listed.first(), next; line != null; line = next) {
-        next = listed.after(line);
-        if (line.worker.thread() != Thread.currentThread()) {
-          strikeOff(line.worker, Standing.LISTED, Standing.LINGERING);
+      for (Listing listing = listed.first(), next; listing != null; listing = next) {
+        next = listed.after(listing);
+        if (listing.worker.thread() != Thread.currentThread()) {
+          strikeOff(listing.worker, Standing.LISTED, Standing.LINGERING);
         }
       }
     } finally {
@@ -130,7 +130,7 @@ final class FreeWorkers extends BriefLock {
       worker.standing = Standing.LISTED;
       return false;
     }
-    listed.remove(worker.line);
+    listed.remove(worker.listing);
     idle += mark == Standing.IDLE ? 1 : 0;
     return true;
   }

@@ -49,11 +49,11 @@ final class IdleStack extends BriefLock {
     }
   }
 
-  /** Makes a running worker the lookout, unless it is the last of {@code workers} to run. */
-  boolean pushAsLookout(Berth worker, RunState workers) {
+  /** Makes a running worker the lookout, unless it is the last of the pool's to run. */
+  boolean pushAsLookout(Berth worker, RunState runState) {
     lock();
     try {
-      if (workers.workers() - count < 2) {
+      if (runState.workers() - count < 2) {
         return false;
       }
       link(worker);

@@ -20,7 +20,7 @@ public final class Worker extends Activity {
   final Berth berth = new Berth(this::changed);
 
   // Its share of the free workers' list, written under that list's lock.
-  final FreeWorkers.Line line = new FreeWorkers.Line(this);
+  final FreeWorkers.Listing listing = new FreeWorkers.Listing(this);
   volatile FreeWorkers.Standing standing = FreeWorkers.Standing.LISTED;
 
   private final FreeWorkers free;

@@ -20,7 +20,7 @@ class FreeWorkersTest {
   }
 
   private List<Worker> listed() {
-    return workers.stream().filter(worker -> worker.line.isLinked()).toList();
+    return workers.stream().filter(worker -> worker.listing.isLinked()).toList();
   }
 
   @Test

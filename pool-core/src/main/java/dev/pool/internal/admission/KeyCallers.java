@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The pool's own threads have a line to themselves. Once the key is free they can lend their
  * place, so they must hear of that even while an earlier caller from outside finds no room.
  */
-final class Waiters {
+final class KeyCallers {
   static final class Waiter extends Chain.Link {
     final Caller caller;
     private final boolean mayLend;
