@@ -94,9 +94,8 @@ class ControlledScheduleTest {
           CountDownLatch gate = new CountDownLatch(1);
           pool.submit(() -> gate.await(1, DAYS));
           schedule.race(() -> pool.execute(() -> {}), gate::countDown);
-          while (pool.stats().activeCount() > 0) {
-            schedule.awaitQuiet();
-          }
+          // Free is not enough: nobody waits for a worker that was frozen for too long.
+          assertThat(pool.awaitIdle(Duration.ofDays(1))).isTrue();
           assertThat(pool.submit(() -> "ran").get()).isEqualTo("ran");
         });
   }
