@@ -119,7 +119,8 @@ final class FreeWorkers extends BriefLock {
     }
   }
 
-  private boolean strikeOff(Worker worker, Standing seen, Standing mark) {
+  /** Under the lock. Returns false if the worker is no longer as it was {@code seen}. */
+  boolean strikeOff(Worker worker, Standing seen, Standing mark) {
     // Mark first and look again second. A worker changes first and reads its mark second.
     // Otherwise:
     //   caller: sees the worker busy

@@ -80,4 +80,12 @@ class FreeWorkersTest {
 
     assertThat(free.anyAboutToMakeRoom(true)).isFalse();
   }
+
+  @Test
+  void workerThatEndsItsTaskAfterItWasSeenBusyStaysListed() {
+    one.becomeFree();
+
+    assertThat(free.strikeOff(one, FreeWorkers.Standing.BUSY, FreeWorkers.Standing.BUSY)).isFalse();
+    assertThat(free.anyAboutToMakeRoom(true)).isTrue();
+  }
 }
