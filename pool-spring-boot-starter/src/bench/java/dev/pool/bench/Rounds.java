@@ -72,6 +72,7 @@ final class Rounds {
   private RunResult fork(Workload workload, Contender contender, Effort effort)
       throws RunnerException {
     int warmUpMillis = effort.warmUpMillis() * workload.warmUpFactor;
+    int measureMillis = effort.measureMillis() * workload.measureFactor;
     ChainedOptionsBuilder options =
         new OptionsBuilder()
             .include(Pattern.quote(workload.benchmark) + "$")
@@ -86,12 +87,12 @@ final class Rounds {
             .warmupIterations(WARM_UP_ITERATIONS)
             .warmupTime(TimeValue.milliseconds(warmUpMillis / WARM_UP_ITERATIONS))
             .measurementIterations(1)
-            .measurementTime(TimeValue.milliseconds(effort.measureMillis()))
+            .measurementTime(TimeValue.milliseconds(measureMillis))
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT);
     workload.parameters.forEach(options::param);
     // JMH's own time limit does not end an iteration whose call never returns.
-    long limit = HANG_MILLIS + warmUpMillis + effort.measureMillis();
+    long limit = HANG_MILLIS + warmUpMillis + measureMillis;
     Future<?> alarm = watchdog.schedule(Rounds::killFork, limit, TimeUnit.MILLISECONDS);
     try {
       return new Runner(options.build()).runSingle();

@@ -114,7 +114,9 @@ final class Suite {
 
   private static List<Workload> footprint() {
     return List.of(
-        resource("idle", "CPU time per idle second", "idle").targets(Target.under(CPU, 100_000)),
+        resource("idle", "CPU time per idle second", "idle")
+            .spanningAWatchRound()
+            .targets(Target.under(CPU, 100_000)),
         resource("execute-bytes", "Allocated per `execute`", "executeAllocation")
             .targets(Target.under(BYTES, 8)),
         resource("submit-bytes", "Allocated per `submit`", "submitAllocation")
@@ -350,6 +352,7 @@ final class Suite {
   private static Workload trickle(int rate) {
     return resource("trickle-" + rate, text("CPU time per task at %,d a second", rate), "trickle")
         .with("tasksPerSecond", rate)
+        .spanningAWatchRound()
         .against(ALL_PEERS)
         .targets(Target.lead(CPU, 1));
   }

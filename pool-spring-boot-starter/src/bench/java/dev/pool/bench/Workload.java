@@ -17,6 +17,7 @@ final class Workload {
   double computeMicros;
   int heapMegabytes = 256;
   int warmUpFactor = 1;
+  int measureFactor = 1;
   int minimumJava = 17;
   boolean oneRound;
 
@@ -101,6 +102,13 @@ final class Workload {
   /** For Spring and for chains, which keep the compiler busy for two seconds. */
   Workload longWarmUp() {
     warmUpFactor = 4;
+    return this;
+  }
+
+  /** Pool's watch looks once a second: its first look is warm-up, and a later one is measured. */
+  Workload spanningAWatchRound() {
+    warmUpFactor = 2;
+    measureFactor = 4;
     return this;
   }
 
